@@ -1,0 +1,42 @@
+//! The `glidr` command.
+
+mod arguments;
+mod failure;
+mod play;
+mod progress;
+mod report;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Conway's Game of Life and its relatives: exact, and fast on every kind of pattern.
+#[derive(Parser)]
+#[command(name = "glidr", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  glidr play                      set up a 6x6 board and watch it
+  glidr run glider -g 4 --every 1 draw each generation
+  glidr run acorn -g 5206         see what an acorn grows into";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Set up a small board cell by cell, then watch it
+    Play(play::Play),
+    /// Advance a pattern; print a summary, and the board if it fits the terminal
+    Run(Box<run::Run>),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Play(play) => play.execute(),
+        Command::Run(run) => run.execute(),
+    };
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,114 @@
+//! The state of a run, for people or as JSON.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use console::Term;
+use glidr::{Bounds, Simulation};
+use serde_json::{Number, Value, json};
+
+use crate::failure::Failure;
+
+/// The columns and rows assumed when the output is not a terminal.
+const PAGE: (usize, usize) = (100, 100);
+
+pub struct Reporter {
+    json: bool,
+    grid: Option<Bounds>,
+    /// The last rectangle drawn. Keeping it lets a moving pattern be seen to move.
+    frame: Option<Bounds>,
+}
+
+impl Reporter {
+    pub fn new(json: bool, grid: Option<Bounds>) -> Self {
+        Self { json, grid, frame: None }
+    }
+
+    pub fn report(&mut self, simulation: &Simulation) -> Result<(), Failure> {
+        let bounds = simulation.bounds();
+        let text = if self.json {
+            format!("{}\n", as_json(simulation, bounds.as_ref()))
+        } else {
+            summary(simulation, bounds.as_ref()) + &self.picture(simulation, bounds)?
+        };
+        Ok(io::stdout().write_all(text.as_bytes())?)
+    }
+
+    /// The whole grid if it fits, or else the pattern; nothing if neither does.
+    fn picture(&mut self, simulation: &Simulation, bounds: Option<Bounds>) -> Result<String, Failure> {
+        let terminal = Term::stdout().size_checked().filter(|_| Term::stdout().is_term());
+        let (columns, rows) =
+            terminal.map_or(PAGE, |(rows, columns)| (columns.into(), usize::from(rows).saturating_sub(2)));
+        let widened =
+            self.frame.as_ref().zip(bounds.as_ref()).map(|(frame, bounds)| enclosing(frame, bounds));
+        let fitting = [self.grid.clone(), widened, bounds].into_iter().flatten().find_map(|frame| {
+            let (width, height) = (usize::try_from(&frame.width).ok()?, usize::try_from(&frame.height).ok()?);
+            (width <= columns && height <= rows).then_some((frame, width, height))
+        });
+        let Some((frame, width, height)) = fitting else { return Ok(String::new()) };
+        let states = simulation.pattern().states(&frame.x, &frame.y, width, height)?;
+        self.frame = Some(frame);
+        // Two columns a cell look square.
+        let gap = if 2 * width <= columns { " " } else { "" };
+        let line = |row: &[u8]| {
+            row.iter().map(|&state| symbol(state).to_string()).collect::<Vec<_>>().join(gap) + "\n"
+        };
+        Ok(states.chunks(width).map(line).collect::<String>() + "\n")
+    }
+}
+
+fn symbol(state: u8) -> char {
+    match state {
+        0 => '.',
+        1 => '*',
+        _ => char::from_digit(state.into(), 36).unwrap_or('#'),
+    }
+}
+
+fn enclosing(a: &Bounds, b: &Bounds) -> Bounds {
+    let mut both = a.clone();
+    for (start, length, other_start, other_length) in
+        [(&mut both.x, &mut both.width, &b.x, &b.width), (&mut both.y, &mut both.height, &b.y, &b.height)]
+    {
+        let end = (&*start + glidr::BigInt::from(length.clone()))
+            .max(other_start + glidr::BigInt::from(other_length.clone()));
+        *start = other_start.min(start).clone();
+        *length = (end - &*start).into_parts().1;
+    }
+    both
+}
+
+fn summary(simulation: &Simulation, bounds: Option<&Bounds>) -> String {
+    let extent = bounds.map_or(String::new(), |Bounds { x, y, width, height, .. }| {
+        format!(", {width}x{height} at ({x}, {y})")
+    });
+    let (generation, population) = (grouped(simulation.generation()), grouped(simulation.population()));
+    format!(
+        "Generation {generation}: population {population}{extent}  [{}, {}]\n",
+        simulation.rule(),
+        simulation.engine()
+    )
+}
+
+/// With commas between the thousands.
+pub fn grouped(count: impl Display) -> String {
+    let digits: Vec<char> = count.to_string().chars().collect();
+    digits.rchunks(3).rev().map(String::from_iter).collect::<Vec<_>>().join(",")
+}
+
+/// A JSON integer with all its digits.
+fn integer(number: impl Display) -> Value {
+    number.to_string().parse::<Number>().map_or(Value::Null, Value::Number)
+}
+
+fn as_json(simulation: &Simulation, bounds: Option<&Bounds>) -> Value {
+    json!({
+        "rule": simulation.rule().to_string(),
+        "generation": integer(simulation.generation()),
+        "population": integer(simulation.population()),
+        "bounds": bounds.map(|Bounds { x, y, width, height, .. }| {
+            json!({ "x": integer(x), "y": integer(y), "width": integer(width), "height": integer(height) })
+        }),
+        "engine": simulation.engine().to_string(),
+    })
+}

@@ -1,0 +1,275 @@
+//! The plain array board: the simplest Life there is, and so the judge of every faster one.
+
+use std::fmt;
+use std::io::{self, BufRead, Write};
+
+use crate::error::{Error, Result};
+use crate::rule::Rule;
+
+/// A rectangle of cells, each 1 (alive) or 0 (dead), with nothing alive beyond its edges.
+///
+/// Rows come before columns in every call, as they do in the array.
+///
+/// ```
+/// let mut board = glidr::Board::new(3, 3)?;
+/// for x in 0..3 {
+///     board.toggle(1, x);
+/// }
+/// board.update();
+/// assert_eq!(board.to_string(), "| |*| |\n| |*| |\n| |*| |\n");
+/// # Ok::<(), glidr::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    width: usize,
+    height: usize,
+    cells: Vec<u8>,
+    rule: Rule,
+}
+
+const LONGEST_SIDE: usize = 4096;
+
+impl Board {
+    /// An empty board under Conway's rule. Each side is from 1 to 4,096 cells.
+    pub fn new(width: usize, height: usize) -> Result<Self> {
+        if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
+            return Err(Error::invalid(format!(
+                "a board of {width}x{height} is not possible: each side is from 1 to {LONGEST_SIDE}"
+            )));
+        }
+        Ok(Self { width, height, cells: vec![0; width * height], rule: Rule::default() })
+    }
+
+    /// Writes the board, live cells as asterisks, and then a blank line.
+    pub fn print(&self, output: &mut impl Write) -> io::Result<()> {
+        writeln!(output, "{self}")
+    }
+
+    /// Kills every cell.
+    pub fn clear(&mut self) {
+        self.cells.fill(0);
+    }
+
+    /// Makes a dead cell live or a live cell dead. Returns false if the cell is off the board.
+    pub fn toggle(&mut self, y: i64, x: i64) -> bool {
+        self.index(y, x).map(|index| self.cells[index] ^= 1).is_some()
+    }
+
+    /// Shows the board and toggles the cells that the user names, until they answer -1.
+    /// Returns false if the input ended first.
+    pub fn toggle_from_user(&mut self, input: &mut impl BufRead, output: &mut impl Write) -> io::Result<bool> {
+        loop {
+            writeln!(output, "Here's the current board:")?;
+            self.print(output)?;
+            let mut place = [0; 2];
+            for (coordinate, (axis, size)) in place.iter_mut().zip([('y', self.height), ('x', self.width)]) {
+                let question = format!("Enter a {axis} coordinate to be toggled, or -1 to stop: ");
+                let help = format!("a whole number from 0 to {}, or -1 to stop", size - 1);
+                match ask(input, output, &question, -1..size as i64, &help)? {
+                    None => return Ok(false),
+                    Some(-1) => return Ok(true),
+                    Some(answer) => *coordinate = answer,
+                }
+            }
+            self.toggle(place[0], place[1]);
+        }
+    }
+
+    /// The whole game: the user sets the board up, chooses a number of steps, and sees each of them.
+    pub fn play(&mut self, input: &mut impl BufRead, output: &mut impl Write) -> io::Result<()> {
+        if !self.toggle_from_user(input, output)? {
+            return Ok(());
+        }
+        write!(output, "\n\n")?;
+        let question = "How many time steps would you like to see? ";
+        let Some(steps) = ask(input, output, question, 0..i64::MAX, "a whole number, 0 or more")? else {
+            return Ok(());
+        };
+        writeln!(output)?;
+        for time in 0..=steps {
+            if time > 0 {
+                self.update();
+            }
+            writeln!(output, "Board at time {time}:")?;
+            self.print(output)?;
+        }
+        output.flush()
+    }
+
+    /// The next value of a cell that has `neighbours` live neighbours and is now `old_value`.
+    pub fn new_value(&self, neighbours: u8, old_value: u8) -> u8 {
+        self.rule.totalistic().is_some_and(|rule| rule.lives(old_value != 0, neighbours)).into()
+    }
+
+    /// The value of a cell; 0 off the board.
+    pub fn value_of_cell(&self, y: i64, x: i64) -> u8 {
+        self.index(y, x).map_or(0, |index| self.cells[index])
+    }
+
+    /// Makes this board a copy of `source`.
+    pub fn copy_from(&mut self, source: &Board) {
+        self.clone_from(source);
+    }
+
+    /// How many of the eight cells around this one are alive.
+    pub fn number_of_neighbours(&self, y: i64, x: i64) -> u8 {
+        NEIGHBOURS.iter().map(|&(dx, dy)| self.value_of_cell(y.saturating_add(dy), x.saturating_add(dx))).sum()
+    }
+
+    /// Advances the board by one time step.
+    pub fn update(&mut self) {
+        let mut next = self.clone();
+        for (index, cell) in next.cells.iter_mut().enumerate() {
+            let (y, x) = ((index / self.width) as i64, (index % self.width) as i64);
+            *cell = self.new_value(self.number_of_neighbours(y, x), self.value_of_cell(y, x));
+        }
+        self.copy_from(&next);
+    }
+
+    fn index(&self, y: i64, x: i64) -> Option<usize> {
+        let (x, y) = self.rule.topology().locate(x, y)?;
+        let on_board = (0..self.height as i64).contains(&y) && (0..self.width as i64).contains(&x);
+        on_board.then(|| y as usize * self.width + x as usize)
+    }
+
+    /// A board whose edges, if the rule has a bounded grid of this size, are joined as that grid's are.
+    #[cfg(test)]
+    pub(crate) fn with_rule(width: usize, height: usize, rule: &Rule) -> Self {
+        Self { width, height, cells: vec![0; width * height], rule: rule.clone() }
+    }
+}
+
+pub(crate) const NEIGHBOURS: [(i64, i64); 8] =
+    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+impl fmt::Display for Board {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for row in self.cells.chunks(self.width) {
+            let cells: String = row.iter().map(|&cell| if cell == 0 { " |" } else { "*|" }).collect();
+            writeln!(out, "|{cells}")?;
+        }
+        Ok(())
+    }
+}
+
+/// Repeats the question until the answer is in range. `None` is the end of the input.
+fn ask(
+    input: &mut impl BufRead,
+    output: &mut impl Write,
+    question: &str,
+    allowed: std::ops::Range<i64>,
+    help: &str,
+) -> io::Result<Option<i64>> {
+    loop {
+        output.write_all(question.as_bytes())?;
+        output.flush()?;
+        let mut line = Vec::new();
+        if input.read_until(b'\n', &mut line)? == 0 {
+            writeln!(output)?;
+            return Ok(None);
+        }
+        match String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().parse() {
+            Ok(answer) if allowed.contains(&answer) => return Ok(Some(answer)),
+            Ok(answer) => writeln!(output, "{answer} is out of range. Please enter {help}.")?,
+            Err(_) => writeln!(output, "Please enter {help}.")?,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn board(picture: &[&str]) -> Board {
+        let mut board = Board::new(picture[0].len(), picture.len()).unwrap();
+        board.cells = picture.concat().bytes().map(|cell| (cell == b'*').into()).collect();
+        board
+    }
+
+    fn played(typed: &str) -> String {
+        let mut screen = Vec::new();
+        Board::new(3, 2).unwrap().play(&mut typed.as_bytes(), &mut screen).unwrap();
+        String::from_utf8(screen).unwrap()
+    }
+
+    #[test]
+    fn impossible_sizes_are_refused() {
+        assert!(Board::new(0, 6).is_err() && Board::new(6, usize::MAX).is_err());
+    }
+
+    #[test]
+    fn print_draws_bars_and_a_blank_line() {
+        let mut screen = Vec::new();
+        board(&["*.", ".*"]).print(&mut screen).unwrap();
+        assert_eq!(screen, b"|*| |\n| |*|\n\n");
+    }
+
+    #[test]
+    fn clear_kills_everything() {
+        let mut full = board(&["**", "**"]);
+        full.clear();
+        assert_eq!(full, board(&["..", ".."]));
+    }
+
+    #[test]
+    fn toggle_flips_cells_on_the_board_only() {
+        let mut row = board(&["*.."]);
+        assert!(row.toggle(0, 0) && row.toggle(0, 2) && !row.toggle(1, 0) && !row.toggle(0, -1));
+        assert_eq!(row, board(&["..*"]));
+    }
+
+    #[test]
+    fn the_user_toggles_row_then_column_and_is_asked_again_after_a_mistake() {
+        let (mut cells, mut screen) = (board(&["...", "..."]), Vec::new());
+        let typed = b"one\n2\n\xff\n1\n3\n2\n0\n-1\n";
+        assert!(cells.toggle_from_user(&mut &typed[..], &mut screen).unwrap());
+        assert_eq!(cells, board(&["...", "..*"]));
+        assert_eq!(String::from_utf8(screen).unwrap().matches("Please enter").count(), 4);
+    }
+
+    #[test]
+    fn play_shows_each_step_and_ends_with_its_input() {
+        assert!(played("0\n1\n-1\n1\n").ends_with(
+            "\n\nHow many time steps would you like to see? \n\
+             Board at time 0:\n| |*| |\n| | | |\n\nBoard at time 1:\n| | | |\n| | | |\n\n"
+        ));
+        assert!(!played("0\n").contains("How many") && !played("-1\n").contains("Board at"));
+    }
+
+    #[test]
+    fn new_value_is_conways_rule() {
+        let board = board(&["."]);
+        let outcomes = |old| (0..=8).map(|neighbours| board.new_value(neighbours, old)).collect::<Vec<_>>();
+        assert_eq!(outcomes(0), [0, 0, 0, 1, 0, 0, 0, 0, 0]);
+        assert_eq!(outcomes(1), [0, 0, 1, 1, 0, 0, 0, 0, 0]);
+    }
+
+    #[test]
+    fn cells_off_the_board_are_dead() {
+        let board = board(&["**", ".*"]);
+        assert_eq!([(0, 1), (1, 0), (-1, 0), (0, 2), (2, 1)].map(|(y, x)| board.value_of_cell(y, x)), [1, 0, 0, 0, 0]);
+    }
+
+    #[test]
+    fn copy_replaces_every_cell() {
+        let mut target = board(&["*."]);
+        target.copy_from(&board(&[".*"]));
+        assert_eq!(target, board(&[".*"]));
+    }
+
+    #[test]
+    fn corners_and_edges_have_fewer_neighbours() {
+        let full = board(&["***", "***", "***"]);
+        let places = [(1, 1), (0, 1), (0, 0), (i64::MIN, i64::MAX)];
+        assert_eq!(places.map(|(y, x)| full.number_of_neighbours(y, x)), [8, 5, 3, 0]);
+    }
+
+    #[test]
+    fn update_moves_a_glider_and_does_not_wrap() {
+        let mut glider = board(&[".*..", "..*.", "***.", "...."]);
+        (0..4).for_each(|_| glider.update());
+        assert_eq!(glider, board(&["....", "..*.", "...*", ".***"]));
+        (0..4).for_each(|_| glider.update());
+        assert_eq!(glider, board(&["....", "....", "..**", "..**"]));
+    }
+}

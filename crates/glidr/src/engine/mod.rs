@@ -1,0 +1,121 @@
+//! Engines: the algorithms that decide where to compute.
+
+mod auto;
+mod grid;
+mod options;
+mod sparse;
+#[cfg(test)]
+mod tests;
+mod tiles;
+mod workers;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+pub use options::{EngineKind, Options};
+
+use crate::error::{Error, Result};
+use crate::kernel::{self, Kernel};
+use crate::memory;
+use crate::pattern::{Bounds, Cells};
+use crate::rule::Rule;
+use workers::Workers;
+
+pub(crate) trait Engine: Send {
+    /// Advances until `remaining`, which it counts down, is zero or the deadline has passed. Whatever it
+    /// returns, it then holds a whole generation, and a later call goes on from there.
+    fn advance(&mut self, remaining: &mut BigUint, deadline: &Deadline) -> Result<()>;
+
+    fn population(&self) -> BigUint;
+
+    fn bounds(&self) -> Option<Bounds>;
+
+    fn snapshot(&self) -> Arc<Cells>;
+
+    /// Bytes in use.
+    fn memory(&self) -> usize;
+
+    /// The algorithm at work.
+    fn kind(&self) -> EngineKind;
+}
+
+/// What every engine is given besides the cells.
+#[derive(Clone)]
+pub(crate) struct Setup {
+    rule: Rule,
+    kernel: Arc<Kernel>,
+    workers: Arc<Workers>,
+    memory: usize,
+}
+
+impl Setup {
+    pub fn new(rule: &Rule, options: &Options) -> Result<Self> {
+        Ok(Self {
+            rule: rule.clone(),
+            kernel: Arc::new(Kernel::new(rule, kernel::chosen_level()?)),
+            workers: Arc::new(Workers::new(options.threads)),
+            memory: options.memory.unwrap_or_else(memory::default_allowance),
+        })
+    }
+
+    pub fn start(&self, kind: EngineKind, cells: &Arc<Cells>) -> Result<Box<dyn Engine>> {
+        if !takes(kind, &self.rule) {
+            let able: Vec<_> = EngineKind::all().filter(|&kind| takes(kind, &self.rule)).map(|kind| kind.to_string()).collect();
+            let (rule, able) = (&self.rule, able.join(", "));
+            return Err(Error::unsupported(format!("the {kind} engine cannot run {rule}; these can: {able}")));
+        }
+        Ok(match kind {
+            EngineKind::Auto => Box::new(auto::Auto::new(self, cells)),
+            EngineKind::Sparse => Box::new(sparse::Sparse::new(self, cells)?),
+            EngineKind::Tiles => Box::new(tiles::Tiles::new(self, cells)?),
+            EngineKind::Grid => Box::new(grid::Grid::new(self, cells)?),
+        })
+    }
+}
+
+fn takes(kind: EngineKind, rule: &Rule) -> bool {
+    match kind {
+        EngineKind::Auto => true,
+        EngineKind::Sparse => sparse::Sparse::takes(rule),
+        EngineKind::Tiles => tiles::Tiles::takes(rule),
+        EngineKind::Grid => rule.topology().size().is_some(),
+    }
+}
+
+/// When an engine must hand control back.
+#[derive(Clone, Copy)]
+pub(crate) struct Deadline(Option<Instant>);
+
+impl Deadline {
+    #[cfg(test)]
+    pub fn never() -> Self {
+        Self(None)
+    }
+
+    pub fn after(time: Duration) -> Self {
+        Self(Instant::now().checked_add(time))
+    }
+
+    /// This deadline, or `time` from now if that is sooner.
+    fn within(self, time: Duration) -> Self {
+        Self(self.0.into_iter().chain(Self::after(time).0).min())
+    }
+
+    fn has_passed(&self) -> bool {
+        self.0.is_some_and(|at| Instant::now() >= at)
+    }
+}
+
+/// `slice` does a moment's work, of at most the generations it is given, and says how many it finished.
+fn advance_in_slices(remaining: &mut BigUint, deadline: &Deadline, mut slice: impl FnMut(u64) -> Result<u64>) -> Result<()> {
+    while !remaining.is_zero() {
+        *remaining -= slice(remaining.to_u64().unwrap_or(u64::MAX))?;
+        if deadline.has_passed() {
+            break;
+        }
+    }
+    Ok(())
+}

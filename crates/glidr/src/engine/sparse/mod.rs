@@ -1,0 +1,201 @@
+//! The sparse engine: a generation in time proportional to the number of live cells.
+//!
+//! Only a live cell or a neighbour of one can be alive next. So the live cells are kept in one
+//! [set](set::CellSet), their dead neighbours are gathered in another, and nothing else is looked at.
+//! Finding, inserting and removing a cell take constant time, and n live cells have at most 8n
+//! neighbours, so a step is O(n) however far apart the cells are.
+
+mod set;
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::{Deadline, Engine, EngineKind, Setup, advance_in_slices};
+use crate::board::NEIGHBOURS;
+use crate::error::{Error, Result};
+use crate::memory::check_allowance;
+use crate::pattern::{Bounds, Cells, Point, Rows};
+use crate::rule::{Rule, Topology, Totalistic};
+use set::CellSet;
+
+/// Keeps the places of a step's 8n candidates within 32 bits.
+const MOST_CELLS: usize = 1 << 28;
+/// Cells between looks at the clock and at the memory used.
+const SLICE: usize = 4096;
+
+pub(super) struct Sparse {
+    rule: Totalistic,
+    topology: Topology,
+    origin: Point,
+    allowance: usize,
+    live: CellSet,
+    /// The dead neighbours of the first `counted` live cells.
+    candidates: CellSet,
+    /// How far the present step has got, so that a long one can pause.
+    counted: usize,
+}
+
+impl Sparse {
+    pub fn takes(rule: &Rule) -> bool {
+        rule.totalistic().is_some()
+    }
+
+    pub fn new(setup: &Setup, cells: &Cells) -> Result<Self> {
+        let rule = setup.rule.totalistic().ok_or_else(|| Error::unsupported("sparse takes only B/S rules"))?;
+        let topology = *setup.rule.topology();
+        let (origin, rows) = cells.rows_from_corner(&topology)?;
+        let (live, candidates) = Default::default();
+        let mut sparse = Self { rule, topology, origin, allowance: setup.memory, live, candidates, counted: 0 };
+        for (x, y, _) in rows.cells() {
+            if sparse.live.insert((x, y)).is_multiple_of(SLICE) {
+                sparse.check_size()?;
+            }
+        }
+        Ok(sparse)
+    }
+
+    fn check_size(&self) -> Result<()> {
+        if self.live.entries().len() > MOST_CELLS {
+            return Err(Error::too_large("the sparse engine holds at most 2^28 live cells"));
+        }
+        check_allowance("sparse", self.memory(), self.allowance)
+    }
+
+    /// Adds one to the count of each neighbour of a live cell; dead ones become candidates.
+    fn count_neighbours_of(&mut self, place: usize) {
+        let (x, y) = self.live.entries()[place].cell;
+        for (dx, dy) in NEIGHBOURS {
+            let cell = (x + dx, y + dy);
+            let located = if self.topology.is_unbounded() { Some(cell) } else { self.topology.locate(cell.0, cell.1) };
+            let Some(cell) = located else { continue };
+            match self.live.find(cell) {
+                Some(place) => *self.live.neighbours_mut(place) += 1,
+                None => {
+                    let place = self.candidates.insert(cell);
+                    *self.candidates.neighbours_mut(place) += 1;
+                }
+            }
+        }
+    }
+
+    /// Goes backwards, so that the entry swapped into a hole has been judged already.
+    fn remove_the_dying(&mut self) {
+        for place in (0..self.live.entries().len()).rev() {
+            if !self.rule.lives(true, std::mem::take(self.live.neighbours_mut(place))) {
+                self.live.remove(place);
+            }
+        }
+    }
+
+    fn add_the_newborn(&mut self) {
+        while let Some(candidate) = self.candidates.pop() {
+            if self.rule.lives(false, candidate.neighbours) {
+                self.live.insert(candidate.cell);
+            }
+        }
+    }
+
+    /// Does a slice of the present step, and says whether that finished it.
+    fn continue_step(&mut self) -> Result<bool> {
+        self.check_size()?;
+        let end = (self.counted + SLICE).min(self.live.entries().len());
+        (self.counted..end).for_each(|place| self.count_neighbours_of(place));
+        self.counted = end;
+        if end < self.live.entries().len() {
+            return Ok(false);
+        }
+        self.remove_the_dying();
+        self.add_the_newborn();
+        self.counted = 0;
+        Ok(true)
+    }
+}
+
+impl Engine for Sparse {
+    fn advance(&mut self, remaining: &mut BigUint, deadline: &Deadline) -> Result<()> {
+        advance_in_slices(remaining, deadline, |_| Ok(self.continue_step()?.into()))
+    }
+
+    fn population(&self) -> BigUint {
+        self.live.entries().len().into()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        let xs = self.live.entries().iter().map(|entry| entry.cell.0);
+        let ys = self.live.entries().iter().map(|entry| entry.cell.1);
+        let extent = [xs.clone().min()?..xs.max()? + 1, ys.clone().min()?..ys.max()? + 1];
+        Some(Bounds::from_extent(&self.origin, extent))
+    }
+
+    fn snapshot(&self) -> Arc<Cells> {
+        let cells = self.live.entries().iter().map(|entry| (entry.cell.0, entry.cell.1, 1)).collect();
+        Cells::from_rows(self.origin.clone(), Rows::from_cells(1, cells)).into()
+    }
+
+    fn memory(&self) -> usize {
+        self.live.memory() + self.candidates.memory()
+    }
+
+    fn kind(&self) -> EngineKind {
+        EngineKind::Sparse
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Options, Pattern};
+
+    fn sparse(input: &str) -> Sparse {
+        let pattern = Pattern::load(input).unwrap();
+        Sparse::new(&Setup::new(pattern.rule(), &Options::new()).unwrap(), pattern.cells()).unwrap()
+    }
+
+    fn counted_blinker() -> Sparse {
+        let mut blinker = sparse("3o!");
+        (0..3).for_each(|place| blinker.count_neighbours_of(place));
+        blinker
+    }
+
+    fn sorted(set: &CellSet) -> Vec<(set::Cell, u8)> {
+        let mut cells: Vec<_> = set.entries().iter().map(|entry| (entry.cell, entry.neighbours)).collect();
+        cells.sort();
+        cells
+    }
+
+    #[test]
+    fn counting_gathers_each_dead_neighbour_once() {
+        let blinker = counted_blinker();
+        assert_eq!(sorted(&blinker.live), [((0, 0), 1), ((1, 0), 2), ((2, 0), 1)]);
+        let counts: Vec<_> = sorted(&blinker.candidates).into_iter().map(|(_, count)| count).collect();
+        assert_eq!(counts, [1, 1, 1, 2, 2, 3, 3, 2, 2, 1, 1, 1]);
+    }
+
+    #[test]
+    fn the_lonely_die_and_three_neighbours_give_birth() {
+        let mut blinker = counted_blinker();
+        blinker.remove_the_dying();
+        assert_eq!(sorted(&blinker.live), [((1, 0), 0)]);
+        blinker.add_the_newborn();
+        assert_eq!(sorted(&blinker.live), [((1, -1), 0), ((1, 0), 0), ((1, 1), 0)]);
+        assert!(blinker.candidates.entries().is_empty());
+    }
+
+    #[test]
+    fn a_paused_step_shows_the_generation_before_it() {
+        let mut line = sparse("5000o!");
+        assert!(!line.continue_step().unwrap());
+        assert_eq!(line.population(), 5000u32.into());
+        assert!(line.continue_step().unwrap());
+        assert_eq!(line.population(), (3 * 4998u32).into());
+    }
+
+    #[test]
+    fn memory_does_not_follow_a_glider() {
+        let mut glider = sparse("glider");
+        glider.advance(&mut 40_000u32.into(), &Deadline::never()).unwrap();
+        assert_eq!(glider.bounds().unwrap().x, 10_000.into());
+        assert!(glider.memory() < 8192, "{}", glider.memory());
+    }
+}

@@ -1,0 +1,229 @@
+//! The tiles engine: the unbounded plane, computed only where something is happening.
+//!
+//! The kernel takes a 32x32 window four generations on without leaving the registers, and its middle
+//! 24x24 cells are then right. So a tile is 24x24. A window centred on it would draw on nine tiles, so
+//! the tiles move instead: each step takes them four cells down and right, or back again, and a window
+//! is a tile with the rims of just three neighbours.
+//!
+//! ```text
+//!   +-------+-+         +-+-------+
+//!   | rest- | |         +-+-------+
+//!   | ing   | |   <->   | | moved |
+//!   +-------+-+         | |       |
+//!   +-------+-+         +-+-------+
+//! ```
+//!
+//! Each of the two phases has its own cells, so a step reads one and writes the other, and threads need
+//! no locks. What a step overwrites is the tile eight generations earlier. If that is what it writes,
+//! the same window will come again, and the tile sleeps until it or a neighbour's rim changes: still
+//! lifes and oscillators of period 2, 4 and 8 cost nothing.
+//!
+//! On a torus the tiles are cut a little smaller, to [fit](axis), and linked in loops.
+
+mod axis;
+mod step;
+mod store;
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::{Deadline, Engine, EngineKind, Setup, advance_in_slices};
+use crate::error::{Error, Result};
+use crate::pattern::{Bounds, Cells, Point};
+use crate::rule::Rule;
+use axis::Axis;
+use step::{Changes, Step, Target, Windows};
+use store::{Phase, Store, TileId};
+
+/// Fewer tiles than this do not repay waking the threads.
+const TILES_PER_TASK: usize = 512;
+/// Tile steps between looks at the clock.
+const SLICE: usize = 1024;
+
+pub(super) struct Tiles {
+    setup: Setup,
+    origin: Point,
+    store: Store,
+    phase: Phase,
+    /// The tiles of the last step, each once, and how they changed.
+    stepped: Vec<TileId>,
+    changes: Vec<Changes>,
+    /// Working space of `wake`. The flags are all false between calls.
+    woken: Vec<TileId>,
+    is_woken: Vec<bool>,
+    /// How many generations the last step from each phase took. Sleep holds only for that many.
+    strides: [Option<usize>; 2],
+    /// The number of tiles at which empty ones are next dropped.
+    sweep_at: usize,
+    windows: Box<Windows>,
+}
+
+/// The halo and the axes for a rule, unless tiles cannot hold it.
+fn geometry(rule: &Rule) -> Option<(usize, [Axis; 2])> {
+    let (topology, halo) = (rule.topology(), 4);
+    let axes = [Axis::new(topology, 0, halo)?, Axis::new(topology, 1, halo)?];
+    topology.is_plain().then_some((halo, axes))
+}
+
+impl Tiles {
+    pub fn takes(rule: &Rule) -> bool {
+        geometry(rule).is_some()
+    }
+
+    pub fn new(setup: &Setup, cells: &Cells) -> Result<Self> {
+        let (halo, axes) = geometry(&setup.rule).ok_or_else(|| Error::unsupported("tiles cannot hold this rule"))?;
+        let (origin, rows) = cells.rows_from_corner(setup.rule.topology())?;
+        let mut store = Store::new(axes, halo, setup.kernel.planes, setup.memory)?;
+        store.fill(&rows)?;
+        Ok(Self {
+            setup: setup.clone(),
+            origin,
+            sweep_at: 2 * store.tiles.len() + 256,
+            store,
+            phase: Phase::Resting,
+            stepped: Vec::new(),
+            changes: Vec::new(),
+            woken: Vec::new(),
+            is_woken: Vec::new(),
+            strides: [None; 2],
+            windows: Windows::new(),
+        })
+    }
+
+    /// Lists the tiles that the last step's changes reach. A failure leaves the engine as it was.
+    fn wake(&mut self) -> Result<()> {
+        // The last step came from the other phase, and the neighbours that it read are those that read it.
+        let read = self.phase.other();
+        for (&id, &changes) in self.stepped.iter().zip(&self.changes) {
+            let links = self.store.tiles[id as usize].links[read as usize];
+            let missing = u8::from(links[0] == 0) << 1 | u8::from(links[1] == 0) << 2 | u8::from(links[2] == 0) << 3;
+            if changes & missing != 0 {
+                for side in (0..3).filter(|side| changes & missing & 2 << side != 0) {
+                    self.store.make_neighbour(id, read, side)?;
+                }
+            }
+        }
+        self.is_woken.resize(self.store.tiles.len(), false);
+        self.woken.resize(self.woken.len().max((4 * self.stepped.len()).min(self.store.tiles.len()) + 1), 0);
+        let (woken, is_woken, mut count) = (&mut self.woken[..], &mut self.is_woken[..], 0);
+        for (&id, &changes) in self.stepped.iter().zip(&self.changes) {
+            let [beside, upright, diagonal] = self.store.tiles[id as usize].links[read as usize];
+            // No branches: whether a tile wakes is as good as random.
+            for (bit, other) in [id, beside, upright, diagonal].into_iter().enumerate() {
+                let (wanted, flag) = (changes >> bit & 1 == 1, &mut is_woken[other as usize]);
+                woken[count] = other;
+                count += usize::from(wanted & !*flag);
+                *flag |= wanted;
+            }
+        }
+        woken[..count].iter().for_each(|&id| is_woken[id as usize] = false);
+        self.stepped.clear();
+        self.stepped.extend_from_slice(&woken[..count]);
+        Ok(())
+    }
+
+    /// Treats everything in either phase as new.
+    fn disturb_all(&mut self) {
+        self.stepped = self.store.ids().collect();
+        let store = &self.store;
+        self.changes = store.ids().map(|id| if store.is_empty(id, self.phase) { 1 } else { 0b1111 }).collect();
+    }
+
+    fn step(&mut self, generations: usize) -> Result<()> {
+        let disturbed = self.strides[self.phase as usize] != Some(generations);
+        if disturbed {
+            self.disturb_all();
+        }
+        self.wake()?;
+        if self.store.tiles.len() >= self.sweep_at {
+            self.store.sweep(&mut self.stepped);
+            self.sweep_at = 2 * self.store.tiles.len() + 256;
+        }
+        self.changes.resize(self.stepped.len(), 0);
+
+        let Store { axes, tiles, places, cells: [resting, moved], halo, .. } = &mut self.store;
+        let (source, target) = if self.phase == Phase::Resting { (resting, moved) } else { (moved, resting) };
+        let (kernel, target) = (&*self.setup.kernel, Target::new(target));
+        let step = Step { kernel, axes, tiles, places, source, target, from: self.phase, halo: *halo, generations };
+        match self.setup.workers.pool_if(self.stepped.len() >= 4 * TILES_PER_TASK) {
+            Some(pool) => pool.install(|| {
+                let tasks = self.stepped.par_chunks(TILES_PER_TASK).zip(self.changes.par_chunks_mut(TILES_PER_TASK));
+                // SAFETY: `wake` lists each tile once, and the chunks do not overlap.
+                tasks.for_each_init(Windows::new, |windows, (ids, changes)| unsafe { step.run(ids, changes, windows) });
+            }),
+            // SAFETY: this is the only call.
+            None => unsafe { step.run(&self.stepped, &mut self.changes, &mut self.windows) },
+        }
+        self.strides[self.phase as usize] = Some(generations);
+        self.phase = self.phase.other();
+        Ok(())
+    }
+
+    fn stride(&self) -> usize {
+        self.store.halo / self.setup.kernel.range
+    }
+
+    /// Takes at least one generation, at most `most`, and says how many. Only its first step can fail.
+    fn slice(&mut self, most: u64) -> Result<u64> {
+        let (stride, mut done, mut work) = (self.stride() as u64, 0, 0);
+        while done < most && work < SLICE {
+            let generations = stride.min(most - done);
+            match self.step(generations as usize) {
+                Err(error) if done == 0 => return Err(error),
+                Err(_) => break,
+                Ok(()) => (done, work) = (done + generations, work + self.stepped.len() + 4),
+            }
+        }
+        Ok(done)
+    }
+
+    fn is_asleep(&self) -> bool {
+        self.stepped.is_empty() && self.strides == [Some(self.stride()); 2]
+    }
+}
+
+impl Engine for Tiles {
+    fn advance(&mut self, remaining: &mut BigUint, deadline: &Deadline) -> Result<()> {
+        if self.is_asleep() {
+            *remaining %= 2 * self.stride();
+        }
+        advance_in_slices(remaining, deadline, |most| self.slice(most))
+    }
+
+    fn population(&self) -> BigUint {
+        let count = |id| self.store.occupied(id, self.phase).iter().map(|row| u64::from(row.count_ones())).sum::<u64>();
+        self.store.ids().map(count).sum::<u64>().into()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
+        for part in self.store.parts(self.phase) {
+            let occupied = self.store.occupied(part.id, self.phase);
+            let (mut columns, mut rows) = (0, 0u64);
+            for (index, row) in part.rows.clone().enumerate() {
+                let cells = part.cut(occupied[row as usize]);
+                columns |= cells;
+                rows |= u64::from(cells != 0) << index;
+            }
+            for (axis, (start, used)) in [(part.x, columns), (part.y, rows)].into_iter().enumerate().filter(|_| rows != 0) {
+                least[axis] = least[axis].min(start + i64::from(used.trailing_zeros()));
+                most[axis] = most[axis].max(start + i64::from(used.ilog2()));
+            }
+        }
+        (least[0] <= most[0]).then(|| Bounds::from_extent(&self.origin, [0, 1].map(|axis| least[axis]..most[axis] + 1)))
+    }
+
+    fn snapshot(&self) -> Arc<Cells> {
+        Cells::from_rows(self.origin.clone(), self.store.to_rows(self.phase)).into()
+    }
+
+    fn memory(&self) -> usize {
+        self.store.memory()
+    }
+
+    fn kind(&self) -> EngineKind {
+        EngineKind::Tiles
+    }
+}

@@ -1,0 +1,131 @@
+//! Everything that can stand for a pattern: a file, standard input, a name, a soup, or RLE itself.
+
+mod names;
+mod random;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use num_bigint::BigUint;
+
+use crate::Pattern;
+use crate::error::{Error, Result, quoted};
+use crate::format::{self, Draft, placed};
+use crate::pattern::Cells;
+
+const MOST_FILE_BYTES: u64 = 4 << 30;
+
+/// Reads patterns, with a choice of rule and of random soup.
+///
+/// ```
+/// let loaded = glidr::Loader::new().rule("B36/S23:T64,64").seed(7).load("random:64x64")?;
+/// assert_eq!(loaded.pattern.bounds().unwrap().x, (-32).into());
+/// # Ok::<(), glidr::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Loader {
+    pub(crate) rule: Option<String>,
+    seed: u64,
+    density: Option<f64>,
+}
+
+/// A pattern, and what else its source had to say.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The pattern.
+    pub pattern: Pattern,
+    /// The generations that a coordinate file asks to be run.
+    pub generations: Option<BigUint>,
+    /// What was doubtful, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+impl Loader {
+    /// Takes each file's own rule; soups have the seed 0 and are half alive.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces the file's rule and grid, before the pattern is placed.
+    #[must_use]
+    pub fn rule(self, rule: impl ToString) -> Self {
+        Self { rule: Some(rule.to_string()), ..self }
+    }
+
+    /// The seed of `random:WxH`. It gives the same cells on every machine and in every release.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The share of live cells in `random:WxH`, from 0 to 1.
+    #[must_use]
+    pub fn density(self, density: f64) -> Self {
+        Self { density: Some(density), ..self }
+    }
+
+    /// Tries `input` as a file, `-` for standard input, a built-in name such as `glider`,
+    /// `random:WxH`, and literal RLE.
+    pub fn load(&self, input: impl AsRef<Path>) -> Result<Loaded> {
+        let path = input.as_ref();
+        let text = path.to_string_lossy();
+        // A bad rule is the caller's, so its error must not name the file.
+        Draft::new(self).rule()?;
+        if text == "-" {
+            return self.read_named("standard input", Ok(std::io::stdin()));
+        }
+        if path.exists() && !path.is_dir() {
+            return self.read_named(&text, File::open(path));
+        }
+        if let Some(famous) = names::find(&text) {
+            return self.built_in(famous);
+        }
+        if let Some(size) = text.strip_prefix("random:") {
+            return self.random(random::size(size)?);
+        }
+        if text.contains(['!', '$', '\n']) && !text.contains('\\') && (text.contains(['=', '\n']) || !text.contains('/')) {
+            return self.read_named(&quoted(&text), Ok(text.as_bytes()));
+        }
+        let what = if path.is_dir() { "it is a folder, not a pattern file" } else { "there is no such file" };
+        let names: Vec<_> = names::FAMOUS.iter().map(|famous| famous.name).collect();
+        let others = format!("other inputs are - (standard input), random:WxH, RLE such as 'bo$2bo$3o!', and the names {}", names.join(", "));
+        Err(Error::io("read it", format!("{what}; {others}")).in_file(text))
+    }
+
+    /// Reads the contents of a pattern file, in any format.
+    pub fn read(&self, bytes: &[u8]) -> Result<Loaded> {
+        format::read(bytes, self)
+    }
+
+    fn read_named(&self, name: &str, source: std::io::Result<impl Read>) -> Result<Loaded> {
+        let mut bytes = Vec::new();
+        let read = source.and_then(|source| source.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes));
+        let mut loaded = match read {
+            Err(error) => Err(Error::io("read it", error)),
+            Ok(length) if length as u64 > MOST_FILE_BYTES => Err(Error::too_large("it is longer than 4 GiB, the limit for a file")),
+            Ok(_) => self.read(&bytes),
+        }
+        .map_err(|error| error.in_file(name))?;
+        loaded.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
+        Ok(loaded)
+    }
+
+    fn built_in(&self, famous: &names::Famous) -> Result<Loaded> {
+        let shape: Pattern = famous.cells.parse()?;
+        let (mut draft, rows) = (Draft::new(self), shape.cells().rows()?);
+        let (rule, size) = (draft.rule()?, rows.extent().unwrap_or([0..0, 0..0]).map(|range| range.end));
+        draft.notes = famous.notes();
+        let cells = Cells::from_rows(placed(&rule, size), crate::pattern::Rows::from_cells(rule.planes(), rows.cells().collect()));
+        draft.finish(rule, cells)
+    }
+
+    fn random(&self, size: [i64; 2]) -> Result<Loaded> {
+        let draft = Draft::new(self);
+        let rule = draft.rule()?;
+        let rows = random::rows(size, self.seed, self.density.unwrap_or(0.5), rule.planes())?;
+        let cells = Cells::from_rows(placed(&rule, size), rows);
+        draft.finish(rule, cells)
+    }
+}

@@ -1,0 +1,46 @@
+//! Conway's Game of Life and its relatives.
+//!
+//! A [`Pattern`] is an immutable value: cells, their position, a [`Rule`] and a generation. It is read
+//! from a file, a name or text, and advancing it gives another pattern.
+//!
+//! ```
+//! use glidr::Pattern;
+//!
+//! let ash = Pattern::load("r-pentomino")?.advance(1103)?;
+//! assert_eq!(ash.population(), 116u32.into());
+//! # Ok::<(), glidr::Error>(())
+//! ```
+//!
+//! A [`Simulation`] is a pattern in motion, for callers that step, watch and stop a long run. It picks
+//! an [engine](EngineKind) by itself unless its [`Options`] name one; all engines give the same cells.
+//!
+//! [`Board`] is the plain array of a first programming course.
+//!
+//! x grows rightwards and y downwards. Counts and positions are [`BigUint`] and [`BigInt`].
+
+#![warn(missing_docs)]
+
+mod board;
+mod count;
+mod engine;
+mod error;
+mod format;
+mod input;
+mod kernel;
+mod memory;
+mod output;
+mod pattern;
+mod rule;
+mod simulation;
+
+pub use board::Board;
+pub use count::parse_count;
+pub use engine::{EngineKind, Options};
+pub use error::{Error, ErrorKind};
+pub use format::Format;
+pub use input::{Loaded, Loader};
+pub use num_bigint::{BigInt, BigUint};
+pub use output::Output;
+pub use pattern::{Bounds, Pattern};
+pub use rule::Rule;
+pub use simulation::Simulation;

@@ -1,0 +1,97 @@
+//! Files that are checked before the work starts, and written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::{Compression, write::GzEncoder};
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+use crate::{Format, Pattern};
+
+/// A pattern file to be written, in the format that its extension names; `.gz` after that compresses it.
+///
+/// ```
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("ash.rle");
+/// let output = glidr::Output::new(&path)?; // Fails now, not after the run.
+/// output.save(&glidr::Pattern::load("acorn")?.advance(5206)?)?;
+/// assert_eq!(glidr::Pattern::load(&path)?.population(), 633u32.into());
+/// # Ok::<(), glidr::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Output {
+    path: PathBuf,
+    format: Format,
+    gzip: bool,
+}
+
+impl Output {
+    /// Checks that the extension names a format and that the file can be written. It changes nothing.
+    pub fn new(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        let plain = if gzip { path.with_extension("") } else { path.into() };
+        let format = Format::from_extension(&plain.extension().unwrap_or_default().to_string_lossy());
+        let output = Self { path: path.into(), format: format.map_err(|error| error.in_file(path.display()))?, gzip };
+        output.draft().map_err(|error| output.failure(error))?;
+        Ok(output)
+    }
+
+    /// Where the pattern goes.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The format that the extension names.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Writes the pattern. If that fails, a file that was there before is untouched.
+    /// Returns a warning for each thing that the format cannot keep.
+    pub fn save(&self, pattern: &Pattern) -> Result<Vec<String>> {
+        let (draft, target) = self.draft().map_err(|error| self.failure(error))?;
+        let mut file = BufWriter::new(draft.as_file());
+        let written = if self.gzip {
+            let mut packed = BufWriter::new(GzEncoder::new(&mut file, Compression::fast()));
+            let written = self.format.write(pattern, &mut packed);
+            packed.flush().and_then(|()| packed.get_mut().try_finish()).map_err(|error| self.failure(error))?;
+            written
+        } else {
+            self.format.write(pattern, &mut file)
+        };
+        let warnings = written.map_err(|error| error.in_file(self.path.display()))?;
+        file.flush().and_then(|()| draft.as_file().sync_all()).map_err(|error| self.failure(error))?;
+        drop(file);
+        draft.persist(target).map_err(|failed| self.failure(failed.error))?;
+        Ok(warnings.into_iter().map(|warning| format!("{}: {warning}", self.path.display())).collect())
+    }
+
+    /// A temporary file, and the file beside it that it is to replace.
+    fn draft(&self) -> io::Result<(NamedTempFile, PathBuf)> {
+        // A link stays a link: what it points to is replaced.
+        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        let old = fs::metadata(&target).ok();
+        if let Some(old) = &old {
+            if !old.is_file() {
+                return Err(io::Error::other("it is not a plain file"));
+            }
+            File::options().append(true).open(&target)?;
+        }
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        if !folder.is_dir() {
+            return Err(io::Error::other(format!("there is no folder {}", folder.display())));
+        }
+        let draft = tempfile::Builder::new().prefix(".glidr-").make_in(folder, |path| File::create_new(path))?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        Ok((draft, target))
+    }
+
+    fn failure(&self, error: io::Error) -> Error {
+        Error::io("write it", error).in_file(self.path.display())
+    }
+}

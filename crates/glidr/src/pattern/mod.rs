@@ -1,0 +1,136 @@
+//! Patterns as values.
+
+mod cells;
+mod rows;
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
+
+pub use cells::Bounds;
+pub(crate) use cells::{Cells, Point};
+pub(crate) use rows::{MOST_PLANES, REACH, Rows, Run, Word, low_bits, occupied};
+
+use crate::error::{Error, Result};
+use crate::{Loader, Options, Rule, Simulation};
+
+/// Cells at a position, under a rule, at a generation. Cloning is cheap.
+///
+/// ```
+/// let glider: glidr::Pattern = "bo$2bo$3o!".parse()?;
+/// let later = glider.advance(400)?;
+/// assert_eq!(later.bounds().unwrap().x, 100.into());
+/// assert_eq!(later.generation(), &400u32.into());
+/// # Ok::<(), glidr::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    cells: Arc<Cells>,
+    rule: Rule,
+    generation: BigUint,
+    notes: Arc<Notes>,
+}
+
+/// What a file says about its pattern, a line in each string.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Notes {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+impl Pattern {
+    /// Loads a file, a built-in name or anything else that [`Loader::load`] takes, ignoring warnings.
+    pub fn load(input: impl AsRef<std::path::Path>) -> Result<Self> {
+        Ok(Loader::new().load(input)?.pattern)
+    }
+
+    /// The pattern so many generations later. The count is any integer type or a [`BigUint`].
+    pub fn advance(&self, generations: impl TryInto<BigUint>) -> Result<Self> {
+        let mut simulation = Simulation::new(self.clone(), &Options::new())?;
+        simulation.advance(generations)?;
+        Ok(simulation.pattern())
+    }
+
+    /// The rule and the grid.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// How many generations lie behind it.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// The number of cells that are not dead.
+    pub fn population(&self) -> BigUint {
+        self.cells.population()
+    }
+
+    /// `None` if the pattern is empty.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.cells.bounds()
+    }
+
+    /// The rectangle of a bounded plane, torus or other finite grid.
+    pub fn grid(&self) -> Option<Bounds> {
+        let topology = self.rule.topology();
+        Some(Bounds::from_extent(&topology.corner().map(Into::into), topology.size()?.map(|side| 0..side)))
+    }
+
+    /// The name that its file gives.
+    pub fn name(&self) -> Option<&str> {
+        self.notes.name.as_deref()
+    }
+
+    /// The author that its file gives.
+    pub fn author(&self) -> Option<&str> {
+        self.notes.author.as_deref()
+    }
+
+    /// The comment lines of its file.
+    pub fn comments(&self) -> &[String] {
+        &self.notes.comments
+    }
+
+    /// The states of a rectangle of at most 2^32 cells whose top-left corner is (x, y), row by row.
+    ///
+    /// ```
+    /// let glider = glidr::Pattern::load("glider")?;
+    /// assert_eq!(glider.states(&1.into(), &1.into(), 3, 2)?, [0, 1, 0, 1, 1, 0]);
+    /// # Ok::<(), glidr::Error>(())
+    /// ```
+    pub fn states(&self, x: &BigInt, y: &BigInt, width: usize, height: usize) -> Result<Vec<u8>> {
+        let area = width.checked_mul(height).filter(|&area| area as u64 <= 1 << 32);
+        let area = area.ok_or_else(|| Error::too_large(format!("{width}x{height} is more than 2^32 cells")))?;
+        let mut states = vec![0; area];
+        if area > 0 {
+            for (x, y, state) in self.cells.region(&[x.clone(), y.clone()], [width as i64, height as i64]).cells() {
+                states[y as usize * width + x as usize] = state;
+            }
+        }
+        Ok(states)
+    }
+
+    pub(crate) fn new(cells: impl Into<Arc<Cells>>, rule: Rule, generation: BigUint, notes: impl Into<Arc<Notes>>) -> Self {
+        Self { cells: cells.into(), rule, generation, notes: notes.into() }
+    }
+
+    pub(crate) fn cells(&self) -> &Arc<Cells> {
+        &self.cells
+    }
+
+    pub(crate) fn notes(&self) -> &Arc<Notes> {
+        &self.notes
+    }
+}
+
+/// Reads the text of a pattern file, in any format.
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Loader::new().read(text.as_bytes())?.pattern)
+    }
+}
