@@ -57,7 +57,11 @@ impl Board {
 
     /// Shows the board and toggles the cells that the user names, until they answer -1.
     /// Returns false if the input ended first.
-    pub fn toggle_from_user(&mut self, input: &mut impl BufRead, output: &mut impl Write) -> io::Result<bool> {
+    pub fn toggle_from_user(
+        &mut self,
+        input: &mut impl BufRead,
+        output: &mut impl Write,
+    ) -> io::Result<bool> {
         loop {
             writeln!(output, "Here's the current board:")?;
             self.print(output)?;
@@ -113,7 +117,10 @@ impl Board {
 
     /// How many of the eight cells around this one are alive.
     pub fn number_of_neighbours(&self, y: i64, x: i64) -> u8 {
-        NEIGHBOURS.iter().map(|&(dx, dy)| self.value_of_cell(y.saturating_add(dy), x.saturating_add(dx))).sum()
+        NEIGHBOURS
+            .iter()
+            .map(|&(dx, dy)| self.value_of_cell(y.saturating_add(dy), x.saturating_add(dx)))
+            .sum()
     }
 
     /// Advances the board by one time step.
@@ -134,8 +141,13 @@ impl Board {
 
     /// A board whose edges, if the rule has a bounded grid of this size, are joined as that grid's are.
     #[cfg(test)]
-    pub(crate) fn with_rule(width: usize, height: usize, rule: &Rule) -> Self {
-        Self { width, height, cells: vec![0; width * height], rule: rule.clone() }
+    pub(crate) fn with_cells(width: usize, rule: &Rule, cells: Vec<u8>) -> Self {
+        Self { width, height: cells.len() / width, cells, rule: rule.clone() }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn cells(&self) -> &[u8] {
+        &self.cells
     }
 }
 
@@ -247,7 +259,10 @@ mod tests {
     #[test]
     fn cells_off_the_board_are_dead() {
         let board = board(&["**", ".*"]);
-        assert_eq!([(0, 1), (1, 0), (-1, 0), (0, 2), (2, 1)].map(|(y, x)| board.value_of_cell(y, x)), [1, 0, 0, 0, 0]);
+        assert_eq!(
+            [(0, 1), (1, 0), (-1, 0), (0, 2), (2, 1)].map(|(y, x)| board.value_of_cell(y, x)),
+            [1, 0, 0, 0, 0]
+        );
     }
 
     #[test]

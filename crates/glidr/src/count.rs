@@ -67,7 +67,9 @@ mod tests {
 
     #[test]
     fn what_is_not_a_count_is_named() {
-        for text in ["", "abc", "-1", "+1", "1.5", "1,5", "1.25e1", "e3", "2^", "10^10^10", "1e-3", "9^9999999"] {
+        for text in
+            ["", "abc", "-1", "+1", "1.5", "1,5", "1.25e1", "e3", "2^", "10^10^10", "1e-3", "9^9999999"]
+        {
             assert!(parse_count(text).unwrap_err().to_string().contains(text), "{text}");
         }
     }

@@ -93,7 +93,8 @@ impl fmt::Display for Error {
 /// A piece of the user's text, short and printable enough to stand in a message.
 pub(crate) fn quoted(text: &str) -> String {
     const MOST: usize = 60;
-    let mut shown: String = text.chars().take(MOST).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    let mut shown: String =
+        text.chars().take(MOST).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
     if text.chars().nth(MOST).is_some() {
         shown.push_str("...");
     }

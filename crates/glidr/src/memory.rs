@@ -61,7 +61,9 @@ pub(crate) fn check_allowance(engine: &str, needed: usize, allowed: usize) -> Re
         return Ok(());
     }
     let (needed, allowed) = (needed.div_ceil(1 << 20), allowed >> 20);
-    Err(Error::out_of_memory(format!("the {engine} engine needs {needed} MiB of memory, but may use {allowed} MiB")))
+    Err(Error::out_of_memory(format!(
+        "the {engine} engine needs {needed} MiB of memory, but may use {allowed} MiB"
+    )))
 }
 
 /// Three quarters of what the machine, the container and the process's limits allow.

@@ -34,7 +34,8 @@ impl Output {
         let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
         let plain = if gzip { path.with_extension("") } else { path.into() };
         let format = Format::from_extension(&plain.extension().unwrap_or_default().to_string_lossy());
-        let output = Self { path: path.into(), format: format.map_err(|error| error.in_file(path.display()))?, gzip };
+        let output =
+            Self { path: path.into(), format: format.map_err(|error| error.in_file(path.display()))?, gzip };
         output.draft().map_err(|error| output.failure(error))?;
         Ok(output)
     }
@@ -57,7 +58,10 @@ impl Output {
         let written = if self.gzip {
             let mut packed = BufWriter::new(GzEncoder::new(&mut file, Compression::fast()));
             let written = self.format.write(pattern, &mut packed);
-            packed.flush().and_then(|()| packed.get_mut().try_finish()).map_err(|error| self.failure(error))?;
+            packed
+                .flush()
+                .and_then(|()| packed.get_mut().try_finish())
+                .map_err(|error| self.failure(error))?;
             written
         } else {
             self.format.write(pattern, &mut file)
@@ -80,11 +84,13 @@ impl Output {
             }
             File::options().append(true).open(&target)?;
         }
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder =
+            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         if !folder.is_dir() {
             return Err(io::Error::other(format!("there is no folder {}", folder.display())));
         }
-        let draft = tempfile::Builder::new().prefix(".glidr-").make_in(folder, |path| File::create_new(path))?;
+        let draft =
+            tempfile::Builder::new().prefix(".glidr-").make_in(folder, |path| File::create_new(path))?;
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }

@@ -43,7 +43,9 @@ impl Simulation {
 
     /// Advances by exactly so many generations. The count is any integer type or a [`BigUint`].
     pub fn advance(&mut self, generations: impl TryInto<BigUint>) -> Result<()> {
-        let generations = generations.try_into().map_err(|_| Error::invalid("a pattern cannot advance by a negative count"))?;
+        let generations = generations
+            .try_into()
+            .map_err(|_| Error::invalid("a pattern cannot advance by a negative count"))?;
         self.advance_towards(&(&self.generation + generations), Duration::MAX).map(drop)
     }
 
@@ -63,7 +65,10 @@ impl Simulation {
     /// ```
     pub fn advance_towards(&mut self, target: &BigUint, time: Duration) -> Result<bool> {
         if *target < self.generation {
-            return Err(Error::invalid(format!("the pattern is at generation {}, which is past {target}", self.generation)));
+            return Err(Error::invalid(format!(
+                "the pattern is at generation {}, which is past {target}",
+                self.generation
+            )));
         }
         let mut remaining = target - &self.generation;
         let outcome = self.engine.advance(&mut remaining, &Deadline::after(time));

@@ -27,10 +27,17 @@ impl Auto {
     pub fn new(setup: &Setup, cells: &Arc<Cells>) -> Self {
         let area = setup.rule.topology().size().map(|[width, height]| width as f64 * height as f64);
         let dense = area.is_some_and(|area| area <= 64.0 * cells.bytes() as f64 + 65536.0);
-        let order = if dense { [EngineKind::Grid, EngineKind::Tiles] } else { [EngineKind::Tiles, EngineKind::Grid] };
+        let order =
+            if dense { [EngineKind::Grid, EngineKind::Tiles] } else { [EngineKind::Tiles, EngineKind::Grid] };
         let kind = order.into_iter().find(|&kind| takes(kind, &setup.rule)).unwrap_or(EngineKind::Sparse);
         let engine = Box::new(Waiting { kind, cells: cells.clone() });
-        Self { setup: setup.clone(), engine, started: false, trial_cost: 2e-4 + area.unwrap_or(0.0) * 1e-9, since_trial: 0.0 }
+        Self {
+            setup: setup.clone(),
+            engine,
+            started: false,
+            trial_cost: 2e-4 + area.unwrap_or(0.0) * 1e-9,
+            since_trial: 0.0,
+        }
     }
 
     fn rival(&self) -> Option<EngineKind> {
@@ -39,7 +46,8 @@ impl Auto {
     }
 
     fn try_rival(&mut self, kind: EngineKind, rate_to_beat: f64, remaining: &mut BigUint) -> Result<()> {
-        let setup = Setup { memory: self.setup.memory.saturating_sub(self.engine.memory()), ..self.setup.clone() };
+        let setup =
+            Setup { memory: self.setup.memory.saturating_sub(self.engine.memory()), ..self.setup.clone() };
         let mut rival = setup.start(kind, &self.engine.snapshot())?;
         let (mut left, mut rate) = (remaining.clone(), 0.0);
         // The first rounds warm it up.
@@ -71,7 +79,10 @@ impl Engine for Auto {
             let rate = (before - &*remaining).to_f64().unwrap_or(f64::MAX) / seconds;
             self.since_trial += seconds;
             let seconds_left = remaining.to_f64().unwrap_or(f64::MAX) / rate;
-            if let Some(rival) = self.rival().filter(|_| self.trial_cost < TRIAL_SHARE * self.since_trial.min(4.0 * seconds_left)) {
+            if let Some(rival) = self
+                .rival()
+                .filter(|_| self.trial_cost < TRIAL_SHARE * self.since_trial.min(4.0 * seconds_left))
+            {
                 let start = Instant::now();
                 // A rival that does not fit in memory has simply lost.
                 let _ = self.try_rival(rival, rate, remaining);

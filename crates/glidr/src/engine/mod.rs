@@ -63,9 +63,14 @@ impl Setup {
 
     pub fn start(&self, kind: EngineKind, cells: &Arc<Cells>) -> Result<Box<dyn Engine>> {
         if !takes(kind, &self.rule) {
-            let able: Vec<_> = EngineKind::all().filter(|&kind| takes(kind, &self.rule)).map(|kind| kind.to_string()).collect();
+            let able: Vec<_> = EngineKind::all()
+                .filter(|&kind| takes(kind, &self.rule))
+                .map(|kind| kind.to_string())
+                .collect();
             let (rule, able) = (&self.rule, able.join(", "));
-            return Err(Error::unsupported(format!("the {kind} engine cannot run {rule}; these can: {able}")));
+            return Err(Error::unsupported(format!(
+                "the {kind} engine cannot run {rule}; these can: {able}"
+            )));
         }
         Ok(match kind {
             EngineKind::Auto => Box::new(auto::Auto::new(self, cells)),
@@ -110,7 +115,11 @@ impl Deadline {
 }
 
 /// `slice` does a moment's work, of at most the generations it is given, and says how many it finished.
-fn advance_in_slices(remaining: &mut BigUint, deadline: &Deadline, mut slice: impl FnMut(u64) -> Result<u64>) -> Result<()> {
+fn advance_in_slices(
+    remaining: &mut BigUint,
+    deadline: &Deadline,
+    mut slice: impl FnMut(u64) -> Result<u64>,
+) -> Result<()> {
     while !remaining.is_zero() {
         *remaining -= slice(remaining.to_u64().unwrap_or(u64::MAX))?;
         if deadline.has_passed() {

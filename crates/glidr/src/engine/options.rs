@@ -20,8 +20,12 @@ pub enum EngineKind {
     Grid,
 }
 
-const NAMES: [(EngineKind, &str); 4] =
-    [(EngineKind::Auto, "auto"), (EngineKind::Sparse, "sparse"), (EngineKind::Tiles, "tiles"), (EngineKind::Grid, "grid")];
+const NAMES: [(EngineKind, &str); 4] = [
+    (EngineKind::Auto, "auto"),
+    (EngineKind::Sparse, "sparse"),
+    (EngineKind::Tiles, "tiles"),
+    (EngineKind::Grid, "grid"),
+];
 
 impl EngineKind {
     pub(super) fn all() -> impl Iterator<Item = Self> {
@@ -39,10 +43,12 @@ impl FromStr for EngineKind {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text)).map(|&(kind, _)| kind).ok_or_else(|| {
-            let names = NAMES.map(|(_, name)| name).join(", ");
-            Error::invalid(format!("{} is not an engine; choose from {names}", quoted(text)))
-        })
+        NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text)).map(|&(kind, _)| kind).ok_or_else(
+            || {
+                let names = NAMES.map(|(_, name)| name).join(", ");
+                Error::invalid(format!("{} is not an engine; choose from {names}", quoted(text)))
+            },
+        )
     }
 }
 

@@ -14,7 +14,8 @@ use crate::pattern::{Cells, Point, REACH, Rows};
 use crate::{Loaded, Rule, parse_count};
 
 pub(super) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.split(|c: char| c.is_whitespace() || ",;()[]{}\"\u{200b}\u{feff}\u{1a}".contains(c)).filter(|word| !word.is_empty())
+    line.split(|c: char| c.is_whitespace() || ",;()[]{}\"\u{200b}\u{feff}\u{1a}".contains(c))
+        .filter(|word| !word.is_empty())
 }
 
 /// Whether a word is meant as a number, rightly written or not.
@@ -25,23 +26,33 @@ fn is_numeric(word: &str) -> bool {
 /// The numbers that open a line, and the first word of its remark.
 fn split_remark(line: &str) -> (impl Iterator<Item = &str>, Option<&str>) {
     let before_mark = line.split('#').next().and_then(|start| start.split("//").next()).unwrap_or(line);
-    (words(before_mark).take_while(|word| is_numeric(word)), words(before_mark).find(|word| !is_numeric(word)))
+    (
+        words(before_mark).take_while(|word| is_numeric(word)),
+        words(before_mark).find(|word| !is_numeric(word)),
+    )
 }
 
 /// Whether the first line that starts with a number is a line of this format, and not of RLE.
 pub(super) fn opens(line: &str) -> bool {
     let is_number = |word: &str| word.bytes().all(|byte| b"0123456789-+._^e".contains(&byte));
-    split_remark(line).0.next().is_some_and(is_number) && !words(line).nth(1).is_some_and(|word| word.starts_with(['b', 'o']) && line.contains('!'))
+    split_remark(line).0.next().is_some_and(is_number)
+        && !words(line).nth(1).is_some_and(|word| word.starts_with(['b', 'o']) && line.contains('!'))
 }
 
 pub(super) fn coordinate(word: &str) -> Result<i64> {
     // Spreadsheets write 3.0, and word processors a longer minus.
-    let whole = word.split_once('.').filter(|(_, zeros)| *zeros == "0" || *zeros == "00").map_or(word, |(whole, _)| whole);
+    let whole = word
+        .split_once('.')
+        .filter(|(_, zeros)| *zeros == "0" || *zeros == "00")
+        .map_or(word, |(whole, _)| whole);
     let parsed = whole.strip_prefix('−').map_or_else(|| whole.parse(), |digits| format!("-{digits}").parse());
     match parsed {
         Ok(number) if (1 - REACH..REACH).contains(&number) => Ok(number),
         _ if whole.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()) && is_numeric(whole) => {
-            Err(Error::too_large(format!("{} is past 2^61, the limit for a coordinate in this format", quoted(word))))
+            Err(Error::too_large(format!(
+                "{} is past 2^61, the limit for a coordinate in this format",
+                quoted(word)
+            )))
         }
         _ => Err(Error::invalid(format!("{} is not a whole number", quoted(word)))),
     }
@@ -61,11 +72,15 @@ impl Numbers {
         match (&self.generations, self.promised, self.x.take()) {
             (None, ..) => self.generations = Some(parse_count(word)?),
             (_, None, _) => {
-                let count = coordinate(word)?.try_into().map_err(|_| Error::invalid(format!("{word} cannot be the number of cells")))?;
+                let count = coordinate(word)?
+                    .try_into()
+                    .map_err(|_| Error::invalid(format!("{word} cannot be the number of cells")))?;
                 self.promised = Some((count, line));
             }
             (_, Some((count, said_on)), _) if self.cells.len() == count => {
-                return Err(Error::invalid(format!("there are more cells than the {count} that line {said_on} promises")));
+                return Err(Error::invalid(format!(
+                    "there are more cells than the {count} that line {said_on} promises"
+                )));
             }
             (.., None) => self.x = Some(coordinate(word)?),
             (.., Some(x)) => self.cells.push((x, coordinate(word)?, 1)),
@@ -75,11 +90,16 @@ impl Numbers {
 
     fn complete(self, last_line: usize) -> Result<Self> {
         match self.promised {
-            None => Err(Error::invalid("the number of cells must follow the number of generations").at_line(last_line)),
-            Some(_) if self.x.is_some() => Err(Error::invalid("the last cell has an x but no y").at_line(last_line)),
-            Some((count, line)) if count != self.cells.len() => {
-                Err(Error::invalid(format!("{count} cells are promised, but only {} follow", self.cells.len())).at_line(line))
+            None => Err(Error::invalid("the number of cells must follow the number of generations")
+                .at_line(last_line)),
+            Some(_) if self.x.is_some() => {
+                Err(Error::invalid("the last cell has an x but no y").at_line(last_line))
             }
+            Some((count, line)) if count != self.cells.len() => Err(Error::invalid(format!(
+                "{count} cells are promised, but only {} follow",
+                self.cells.len()
+            ))
+            .at_line(line)),
             Some(_) => Ok(self),
         }
     }
@@ -94,7 +114,8 @@ impl Numbers {
                 last_line = number;
             }
             if let (Some(word), Some(_)) = (remark, numbers.x) {
-                return Err(Error::invalid(format!("{} stands where a y coordinate should", quoted(word))).at_line(number));
+                return Err(Error::invalid(format!("{} stands where a y coordinate should", quoted(word)))
+                    .at_line(number));
             }
         }
         numbers.complete(last_line)
@@ -114,7 +135,10 @@ pub(super) fn read(text: &[u8], mut draft: Draft) -> Result<Loaded> {
     let (rule, listed) = (draft.rule()?, numbers.cells.len() as u64);
     let rows = Rows::from_cells(rule.planes(), numbers.cells);
     if rows.population() < listed {
-        draft.warn(format!("cells are listed more than once: {listed} entries name {} cells", rows.population()));
+        draft.warn(format!(
+            "cells are listed more than once: {listed} entries name {} cells",
+            rows.population()
+        ));
     }
     draft.generations_to_run = numbers.generations;
     let cells = Cells::from_rows(rule.topology().corner().map(Into::into), rows);

@@ -49,7 +49,8 @@ impl<'a> Draft<'a> {
     pub fn note(&mut self, marked: &[u8]) {
         let text = decoded(marked);
         let (mark, rest) = match text.as_bytes() {
-            [mark @ (b'N' | b'O' | b'C' | b'c' | b'D')] | [mark @ (b'N' | b'O' | b'C' | b'c' | b'D'), b' ' | b'\t', ..] => (*mark, &text[1..]),
+            [mark @ (b'N' | b'O' | b'C' | b'c' | b'D')]
+            | [mark @ (b'N' | b'O' | b'C' | b'c' | b'D'), b' ' | b'\t', ..] => (*mark, &text[1..]),
             _ => (b'C', &text[..]),
         };
         let rest = rest.strip_prefix([' ', '\t']).unwrap_or(rest).trim_end().to_owned();
@@ -81,18 +82,24 @@ impl<'a> Draft<'a> {
 /// Where Golly puts a block of this size: centred on a bounded grid that it fits, else at the corner.
 pub(crate) fn placed(rule: &Rule, size: [i64; 2]) -> Point {
     let topology = rule.topology();
-    let fits = size.iter().zip(topology.sides).all(|(&length, side)| length > 0 && side.is_none_or(|side| length <= side));
-    if fits && !topology.is_unbounded() { size.map(|length| -(length / 2)) } else { topology.corner() }.map(Into::into)
+    let fits = size
+        .iter()
+        .zip(topology.sides)
+        .all(|(&length, side)| length > 0 && side.is_none_or(|side| length <= side));
+    if fits && !topology.is_unbounded() { size.map(|length| -(length / 2)) } else { topology.corner() }
+        .map(Into::into)
 }
 
 pub(crate) fn position(text: &str) -> Result<BigInt> {
-    let parsed = Some(text.trim()).filter(|text| text.len() <= MOST_DIGITS).and_then(|text| text.parse().ok());
+    let parsed =
+        Some(text.trim()).filter(|text| text.len() <= MOST_DIGITS).and_then(|text| text.parse().ok());
     parsed.ok_or_else(|| Error::invalid(format!("{} is not a coordinate", quoted(text))))
 }
 
 /// Writes the name, the author and the comments as `#` lines.
 pub(super) fn write_notes(notes: &Notes, out: &mut dyn std::io::Write) -> std::io::Result<()> {
-    let marked = notes.name.iter().map(|name| ('N', name)).chain(notes.author.iter().map(|author| ('O', author)));
+    let marked =
+        notes.name.iter().map(|name| ('N', name)).chain(notes.author.iter().map(|author| ('O', author)));
     let mut lines = marked.chain(notes.comments.iter().map(|comment| ('C', comment)));
     lines.try_for_each(|(mark, text)| writeln!(out, "{}", format!("#{mark} {text}").trim_end()))
 }

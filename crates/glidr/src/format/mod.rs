@@ -30,10 +30,17 @@ const EXTENSIONS: [(&str, Format); 2] = [("rle", Format::Rle), ("txt", Format::C
 
 impl Format {
     pub(crate) fn from_extension(extension: &str) -> Result<Self> {
-        EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|&(_, format)| format).ok_or_else(|| {
-            let known = EXTENSIONS.map(|(known, _)| known).join(", .");
-            Error::unsupported(format!("the extension {} names no format; use .{known}, with .gz after it to compress", quoted(extension)))
-        })
+        EXTENSIONS
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(extension))
+            .map(|&(_, format)| format)
+            .ok_or_else(|| {
+                let known = EXTENSIONS.map(|(known, _)| known).join(", .");
+                Error::unsupported(format!(
+                    "the extension {} names no format; use .{known}, with .gz after it to compress",
+                    quoted(extension)
+                ))
+            })
     }
 
     /// Writes the pattern, and returns a warning for each thing that the format cannot keep.
@@ -60,8 +67,15 @@ impl Format {
             (pattern.generation().bits() > 0, format!("the generation ({})", pattern.generation())),
             (**pattern.notes() != Notes::default(), "the name, author and comments".into()),
         ];
-        let lost: Vec<_> = facts.into_iter().filter(|(has, _)| *has && self == Self::Coordinates).map(|(_, fact)| fact).collect();
-        (!lost.is_empty()).then(|| format!("this format does not keep {}", lost.join(", nor "))).into_iter().collect()
+        let lost: Vec<_> = facts
+            .into_iter()
+            .filter(|(has, _)| *has && self == Self::Coordinates)
+            .map(|(_, fact)| fact)
+            .collect();
+        (!lost.is_empty())
+            .then(|| format!("this format does not keep {}", lost.join(", nor ")))
+            .into_iter()
+            .collect()
     }
 }
 
@@ -77,5 +91,9 @@ pub(crate) fn read(bytes: &[u8], loader: &Loader) -> Result<Loaded> {
         return Err(Error::invalid("it is empty"));
     }
     let first = lines.find(|line| !line.starts_with(b"#") && !line.starts_with(b"//")).unwrap_or_default();
-    if coordinates::opens(&decoded(&first[..first.len().min(200)])) { coordinates::read(&text, draft) } else { rle::read(&text, draft) }
+    if coordinates::opens(&decoded(&first[..first.len().min(200)])) {
+        coordinates::read(&text, draft)
+    } else {
+        rle::read(&text, draft)
+    }
 }

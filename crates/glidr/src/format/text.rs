@@ -49,7 +49,8 @@ pub(crate) fn after<'a>(bytes: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
 
 /// The character that `bytes` start with, for a message.
 pub(crate) fn first_character(bytes: &[u8]) -> String {
-    let valid = bytes[..bytes.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    let valid =
+        bytes[..bytes.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
     match valid.filter(|character| !character.is_control()) {
         Some(character) => format!("`{character}`"),
         None => format!("the byte 0x{:02X}", bytes.first().unwrap_or(&0)),
@@ -82,7 +83,8 @@ impl<'a> Iterator for Lines<'a> {
         if self.rest.is_empty() {
             return None;
         }
-        let (line, ending) = self.rest.split_at(memchr::memchr2(b'\n', b'\r', self.rest).unwrap_or(self.rest.len()));
+        let (line, ending) =
+            self.rest.split_at(memchr::memchr2(b'\n', b'\r', self.rest).unwrap_or(self.rest.len()));
         self.rest = match ending {
             // Two carriage returns come of converting a Windows file to Windows.
             [b'\r', b'\r', b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] | [_, rest @ ..] => rest,

@@ -85,12 +85,18 @@ impl Loader {
         if let Some(size) = text.strip_prefix("random:") {
             return self.random(random::size(size)?);
         }
-        if text.contains(['!', '$', '\n']) && !text.contains('\\') && (text.contains(['=', '\n']) || !text.contains('/')) {
+        if text.contains(['!', '$', '\n'])
+            && !text.contains('\\')
+            && (text.contains(['=', '\n']) || !text.contains('/'))
+        {
             return self.read_named(&quoted(&text), Ok(text.as_bytes()));
         }
         let what = if path.is_dir() { "it is a folder, not a pattern file" } else { "there is no such file" };
         let names: Vec<_> = names::FAMOUS.iter().map(|famous| famous.name).collect();
-        let others = format!("other inputs are - (standard input), random:WxH, RLE such as 'bo$2bo$3o!', and the names {}", names.join(", "));
+        let others = format!(
+            "other inputs are - (standard input), random:WxH, RLE such as 'bo$2bo$3o!', and the names {}",
+            names.join(", ")
+        );
         Err(Error::io("read it", format!("{what}; {others}")).in_file(text))
     }
 
@@ -104,7 +110,9 @@ impl Loader {
         let read = source.and_then(|source| source.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes));
         let mut loaded = match read {
             Err(error) => Err(Error::io("read it", error)),
-            Ok(length) if length as u64 > MOST_FILE_BYTES => Err(Error::too_large("it is longer than 4 GiB, the limit for a file")),
+            Ok(length) if length as u64 > MOST_FILE_BYTES => {
+                Err(Error::too_large("it is longer than 4 GiB, the limit for a file"))
+            }
             Ok(_) => self.read(&bytes),
         }
         .map_err(|error| error.in_file(name))?;
@@ -117,7 +125,10 @@ impl Loader {
         let (mut draft, rows) = (Draft::new(self), shape.cells().rows()?);
         let (rule, size) = (draft.rule()?, rows.extent().unwrap_or([0..0, 0..0]).map(|range| range.end));
         draft.notes = famous.notes();
-        let cells = Cells::from_rows(placed(&rule, size), crate::pattern::Rows::from_cells(rule.planes(), rows.cells().collect()));
+        let cells = Cells::from_rows(
+            placed(&rule, size),
+            crate::pattern::Rows::from_cells(rule.planes(), rows.cells().collect()),
+        );
         draft.finish(rule, cells)
     }
 

@@ -10,7 +10,8 @@ const PLACES: u32 = 24;
 pub(super) fn size(text: &str) -> Result<[i64; 2]> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |text: &str| text.trim().parse::<i64>().ok().filter(|&side| side > 0);
-    let malformed = || Error::invalid(format!("{} is not a size; write it like random:200x100", quoted(text)));
+    let malformed =
+        || Error::invalid(format!("{} is not a size; write it like random:200x100", quoted(text)));
     Ok([side(width).ok_or_else(malformed)?, side(height).ok_or_else(malformed)?])
 }
 
@@ -28,7 +29,9 @@ pub(super) fn rows([width, height]: [i64; 2], seed: u64, density: f64, planes: u
     }
     let words_in_row = (width as u64).div_ceil(64);
     if (words_in_row * planes as u64 + 3).saturating_mul(height as u64) > MOST_BYTES / 8 {
-        return Err(Error::too_large(format!("{width}x{height} cells take more than 16 GiB, the limit for a random soup")));
+        return Err(Error::too_large(format!(
+            "{width}x{height} cells take more than 16 GiB, the limit for a random soup"
+        )));
     }
     let mut rows = Rows::new(planes);
     rows.reserve(height as usize, (words_in_row * height as u64) as usize)?;
@@ -59,8 +62,9 @@ mod tests {
 
     #[test]
     fn a_seed_gives_the_same_cells_in_every_release() {
-        let fingerprint = |density| rows([100, 30], 7, density, 1).unwrap().cells().map(|(x, y, _)| x * x + y).sum::<i64>();
-        assert_eq!([0.5, 0.3].map(fingerprint), [0, 0]);
+        let fingerprint =
+            |density| rows([100, 30], 7, density, 1).unwrap().cells().map(|(x, y, _)| x * x + y).sum::<i64>();
+        assert_eq!([0.5, 0.3].map(fingerprint), [4_966_448, 2_956_189]);
     }
 
     #[test]

@@ -50,7 +50,10 @@ impl<S: Simd> Circuit<S> for Life {
     #[inline(always)]
     fn pair(self, simd: S, above: Sum<S>, upper: Row<S>, lower: Row<S>, below: Sum<S>) -> [Bits<S>; 2] {
         if !has_ternary_gates(simd) {
-            return [life_by_twos(simd, above, upper, lower.all), life_by_twos(simd, upper.all, lower, below)];
+            return [
+                life_by_twos(simd, above, upper, lower.all),
+                life_by_twos(simd, upper.all, lower, below),
+            ];
         }
         let (a, b) = (upper.all, lower.all);
         let p = gate::<0x8E, S>(simd, a.ones, a.twos, b.twos);
@@ -71,7 +74,13 @@ fn life_by_twos<S: Simd>(simd: S, above: Sum<S>, row: Row<S>, below: Sum<S>) -> 
 }
 
 #[inline(always)]
-fn life_by_threes<S: Simd>(simd: S, cell: Bits<S>, ones: [Bits<S>; 2], [p, q, r]: [Bits<S>; 3], outer: Sum<S>) -> Bits<S> {
+fn life_by_threes<S: Simd>(
+    simd: S,
+    cell: Bits<S>,
+    ones: [Bits<S>; 2],
+    [p, q, r]: [Bits<S>; 3],
+    outer: Sum<S>,
+) -> Bits<S> {
     let odd = gate::<XOR, S>(simd, ones[0], ones[1], outer.ones);
     let three_or_four = gate::<0x16, S>(simd, r, outer.twos, gate::<0xB8, S>(simd, p, q, outer.ones));
     gate::<0xA8, S>(simd, cell, odd, three_or_four)
@@ -100,9 +109,24 @@ impl Polynomial {
         let ones = pair[0] ^ outer.ones;
         let middle = add_three(simd, pair[1], outer.twos, pair[0] & outer.ones);
         let (twos, fours, eights) = (middle.ones, pair[2] ^ middle.twos, pair[2] & middle.twos);
-        let low = gate::<XOR_AND, S>(simd, self.four_terms(simd, 0, cell, ones), twos, self.four_terms(simd, 4, cell, ones));
-        let high = gate::<XOR_AND, S>(simd, self.four_terms(simd, 8, cell, ones), twos, self.four_terms(simd, 12, cell, ones));
-        gate::<XOR_AND, S>(simd, gate::<XOR_AND, S>(simd, low, fours, high), eights, self.four_terms(simd, 16, cell, ones))
+        let low = gate::<XOR_AND, S>(
+            simd,
+            self.four_terms(simd, 0, cell, ones),
+            twos,
+            self.four_terms(simd, 4, cell, ones),
+        );
+        let high = gate::<XOR_AND, S>(
+            simd,
+            self.four_terms(simd, 8, cell, ones),
+            twos,
+            self.four_terms(simd, 12, cell, ones),
+        );
+        gate::<XOR_AND, S>(
+            simd,
+            gate::<XOR_AND, S>(simd, low, fours, high),
+            eights,
+            self.four_terms(simd, 16, cell, ones),
+        )
     }
 
     #[inline(always)]

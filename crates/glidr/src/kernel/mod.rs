@@ -45,7 +45,9 @@ impl Kernel {
     pub fn step_windows(&self, windows: &mut [u32], generations: usize) {
         match &self.logic {
             Logic::Life => dispatch!(self.level, simd => window::step(simd, Life, windows, generations)),
-            Logic::Totalistic(terms) => dispatch!(self.level, simd => window::step(simd, terms, windows, generations)),
+            Logic::Totalistic(terms) => {
+                dispatch!(self.level, simd => window::step(simd, terms, windows, generations))
+            }
         }
     }
 
@@ -54,7 +56,9 @@ impl Kernel {
     pub fn step_strip(&self, shape: &StripShape, source: &[u8], target: &mut [u8]) {
         match &self.logic {
             Logic::Life => dispatch!(self.level, simd => strip::step(simd, Life, shape, source, target)),
-            Logic::Totalistic(terms) => dispatch!(self.level, simd => strip::step(simd, terms, shape, source, target)),
+            Logic::Totalistic(terms) => {
+                dispatch!(self.level, simd => strip::step(simd, terms, shape, source, target))
+            }
         }
     }
 }
@@ -80,6 +84,10 @@ pub(crate) fn chosen_level() -> Result<Level> {
     let levels = levels();
     levels.iter().find(|(name, _)| *name == wanted).map(|&(_, level)| level).ok_or_else(|| {
         let names: Vec<_> = levels.iter().map(|&(name, _)| name).collect();
-        Error::unsupported(format!("GLIDR_SIMD is {}, but this processor has {}", quoted(&wanted), names.join(", ")))
+        Error::unsupported(format!(
+            "GLIDR_SIMD is {}, but this processor has {}",
+            quoted(&wanted),
+            names.join(", ")
+        ))
     })
 }

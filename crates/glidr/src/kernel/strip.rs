@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 
 use super::counting::{Circuit, Row};
-use super::gates::{load, store};
+use super::gates::{Bits, has_ternary_gates, load, store};
 
 /// The bytes of the widest vector.
 pub(crate) const VECTOR: usize = 64;
@@ -29,36 +29,69 @@ impl StripShape {
 
 /// Walks down each column of vectors, so that every row is loaded and summed once.
 #[inline(always)]
-pub(super) fn step<S: Simd>(simd: S, circuit: impl Circuit<S>, shape: &StripShape, source: &[u8], target: &mut [u8]) {
-    let stride = shape.row_bytes;
-    let (head, rest) = source.split_at(2 * stride);
-    let (paired, odd_row) = target.split_at_mut(target.len() / (2 * stride) * (2 * stride));
-    let (rest, odd_source) = rest.split_at(paired.len());
-    let (source_pairs, pairs) = (rest.chunks_exact(2 * stride), paired.len() / (2 * stride));
+pub(super) fn step<S: Simd>(
+    simd: S,
+    circuit: impl Circuit<S>,
+    shape: &StripShape,
+    source: &[u8],
+    target: &mut [u8],
+) {
+    let (stride, rows) = (shape.row_bytes, target.len() / shape.row_bytes);
+    assert!(source.len() >= (rows + 2) * stride && shape.width.next_multiple_of(S::u8s::LEN) + 2 <= stride);
+    // Two rows at once share gates if the gates have three inputs. If not, they only exhaust the registers.
+    let paired = if has_ternary_gates(simd) { rows & !1 } else { 0 };
     for x in (0..shape.width).step_by(S::u8s::LEN) {
-        assert!(x < stride && stride - x >= S::u8s::LEN + 2);
-        let (mut above, mut upper) = (row(simd, head, x).all, row(simd, &head[stride..], x));
-        let (mut from, mut to) = (source_pairs.clone(), &mut paired[..]);
-        for _ in 0..pairs {
-            let (Some(two_rows), Some((outputs, later))) = (from.next(), to.split_at_mut_checked(2 * stride)) else {
-                break;
-            };
-            let ((first, second), (upper_out, lower_out)) = (two_rows.split_at(stride), outputs.split_at_mut(stride));
-            let (lower, below) = (row(simd, first, x), row(simd, &second[..stride], x));
-            let next = circuit.pair(simd, above, upper, lower, below.all);
-            store::<S>(next[0], upper_out, x + 1);
-            store::<S>(next[1], &mut lower_out[..stride], x + 1);
-            (above, upper, to) = (lower.all, below, later);
-        }
-        if !odd_row.is_empty() {
-            let lower = row(simd, odd_source, x);
-            store::<S>(circuit.pair(simd, above, upper, lower, lower.all)[0], odd_row, x + 1);
+        // SAFETY: by the assertion, a vector and two bytes from x lie within each of the `rows + 2` rows
+        // that are read and the `rows` that are written. Bounds checks here cost a fifth of the speed.
+        unsafe {
+            let (from, to) = (source.as_ptr().add(x), target.as_mut_ptr().wrapping_add(x + 1));
+            let (mut above, mut upper) = (read_row(simd, from).all, read_row(simd, from.add(stride)));
+            for pair in 0..paired / 2 {
+                let y = 2 * pair;
+                let (lower, below) =
+                    (read_row(simd, from.add((y + 2) * stride)), read_row(simd, from.add((y + 3) * stride)));
+                let next = circuit.pair(simd, above, upper, lower, below.all);
+                write_row::<S>(next[0], to.add(y * stride));
+                write_row::<S>(next[1], to.add((y + 1) * stride));
+                (above, upper) = (lower.all, below);
+            }
+            let mut one_row = std::convert::identity(
+                #[inline(always)]
+                |y: usize| {
+                    let lower = read_row(simd, from.add((y + 2) * stride));
+                    write_row::<S>(circuit.pair(simd, above, upper, lower, lower.all)[0], to.add(y * stride));
+                    (above, upper) = (upper.all, lower);
+                },
+            );
+            // Three rows a turn let the registers rotate without being copied.
+            let mut y = paired;
+            while y + 3 <= rows {
+                one_row(y);
+                one_row(y + 1);
+                one_row(y + 2);
+                y += 3;
+            }
+            while y < rows {
+                one_row(y);
+                y += 1;
+            }
         }
     }
 }
 
+/// # Safety
+/// A vector and two more bytes must be readable at `start`.
 #[inline(always)]
-fn row<S: Simd>(simd: S, bytes: &[u8], x: usize) -> Row<S> {
-    let bytes = &bytes[x..][..S::u8s::LEN + 2];
+unsafe fn read_row<S: Simd>(simd: S, start: *const u8) -> Row<S> {
+    // SAFETY: the caller's promise.
+    let bytes = unsafe { std::slice::from_raw_parts(start, S::u8s::LEN + 2) };
     Row::new(simd, load(simd, bytes, 0), load(simd, bytes, 1), load(simd, bytes, 2))
+}
+
+/// # Safety
+/// A vector must be writable at `start`.
+#[inline(always)]
+unsafe fn write_row<S: Simd>(cells: Bits<S>, start: *mut u8) {
+    // SAFETY: the caller's promise.
+    store::<S>(cells, unsafe { std::slice::from_raw_parts_mut(start, S::u8s::LEN) }, 0);
 }

@@ -89,7 +89,9 @@ impl Cells {
             }
             origin[axis] = corner;
         }
-        let fits = |extent: [Range<i64>; 2]| extent.iter().zip(&keep).all(|(all, kept)| kept.start <= all.start && all.end <= kept.end);
+        let fits = |extent: [Range<i64>; 2]| {
+            extent.iter().zip(&keep).all(|(all, kept)| kept.start <= all.start && all.end <= kept.end)
+        };
         let in_place = topology.is_unbounded() || (by == [0; 2] && rows.extent().is_none_or(fits));
         Ok((origin, if in_place { rows } else { Cow::Owned(rows.cropped(&keep, by)) }))
     }

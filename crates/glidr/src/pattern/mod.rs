@@ -103,17 +103,25 @@ impl Pattern {
     /// ```
     pub fn states(&self, x: &BigInt, y: &BigInt, width: usize, height: usize) -> Result<Vec<u8>> {
         let area = width.checked_mul(height).filter(|&area| area as u64 <= 1 << 32);
-        let area = area.ok_or_else(|| Error::too_large(format!("{width}x{height} is more than 2^32 cells")))?;
+        let area =
+            area.ok_or_else(|| Error::too_large(format!("{width}x{height} is more than 2^32 cells")))?;
         let mut states = vec![0; area];
         if area > 0 {
-            for (x, y, state) in self.cells.region(&[x.clone(), y.clone()], [width as i64, height as i64]).cells() {
+            for (x, y, state) in
+                self.cells.region(&[x.clone(), y.clone()], [width as i64, height as i64]).cells()
+            {
                 states[y as usize * width + x as usize] = state;
             }
         }
         Ok(states)
     }
 
-    pub(crate) fn new(cells: impl Into<Arc<Cells>>, rule: Rule, generation: BigUint, notes: impl Into<Arc<Notes>>) -> Self {
+    pub(crate) fn new(
+        cells: impl Into<Arc<Cells>>,
+        rule: Rule,
+        generation: BigUint,
+        notes: impl Into<Arc<Notes>>,
+    ) -> Self {
         Self { cells: cells.into(), rule, generation, notes: notes.into() }
     }
 

@@ -70,7 +70,8 @@ impl Rows {
 
     /// Makes room, or fails if the machine has none.
     pub fn reserve(&mut self, spans: usize, words: usize) -> Result<()> {
-        let reserved = self.spans.try_reserve(spans).and_then(|()| self.words.try_reserve(words * self.planes));
+        let reserved =
+            self.spans.try_reserve(spans).and_then(|()| self.words.try_reserve(words * self.planes));
         reserved.map_err(|_| refused_by_machine(words * self.planes * 8))
     }
 
@@ -90,7 +91,10 @@ impl Rows {
             self.word_at(y, column).iter_mut().zip(word).for_each(|(to, from)| *to |= from << offset);
         }
         if offset != 0 && cells >> (64 - offset) != 0 {
-            self.word_at(y, column + 1).iter_mut().zip(word).for_each(|(to, from)| *to |= from >> (64 - offset));
+            self.word_at(y, column + 1)
+                .iter_mut()
+                .zip(word)
+                .for_each(|(to, from)| *to |= from >> (64 - offset));
         }
     }
 
@@ -120,7 +124,10 @@ impl Rows {
     /// Each stretch of words with the x and y of its first cell; x is a multiple of 64.
     pub fn spans(&self) -> impl Iterator<Item = (i64, i64, &[u64])> {
         let ends = self.spans.iter().skip(1).map(|span| span.start).chain([self.words.len()]);
-        self.spans.iter().zip(ends).map(|(span, end)| (span.column * 64, span.y, &self.words[span.start..end]))
+        self.spans
+            .iter()
+            .zip(ends)
+            .map(|(span, end)| (span.column * 64, span.y, &self.words[span.start..end]))
     }
 
     /// Each word that holds a cell, with the x and y of its lowest bit.
@@ -160,7 +167,8 @@ impl Rows {
         let (top, bottom) = (self.spans.first()?.y, self.last.0 + 1);
         let (mut left, mut right) = (i64::MAX, i64::MIN);
         for (x, _, words) in self.spans() {
-            let (first, last) = (occupied(&words[..self.planes]), occupied(&words[words.len() - self.planes..]));
+            let (first, last) =
+                (occupied(&words[..self.planes]), occupied(&words[words.len() - self.planes..]));
             left = left.min(x + i64::from(first.trailing_zeros()));
             right = right.max(x + 64 * (words.len() / self.planes) as i64 - i64::from(last.leading_zeros()));
         }
@@ -214,7 +222,8 @@ mod tests {
 
     #[test]
     fn cropping_keeps_what_is_inside_and_moves_it() {
-        let rows = Rows::from_cells(1, vec![(5, 1, 1), (-1, 1, 1), (0, 1, 1), (0, 1, 1), (6, 1, 1), (2, 2, 1)]);
+        let rows =
+            Rows::from_cells(1, vec![(5, 1, 1), (-1, 1, 1), (0, 1, 1), (0, 1, 1), (6, 1, 1), (2, 2, 1)]);
         let kept = rows.cropped(&[0..6, 0..2], [60, -1]);
         assert_eq!(kept.cells().collect::<Vec<_>>(), [(60, 0, 1), (65, 0, 1)]);
     }

@@ -89,13 +89,17 @@ impl FromStr for Rule {
         if halves[0] & 1 == 1 {
             return Err(Error::unsupported(format!("{}: rules with B0 are not supported", quoted(text))));
         }
-        Ok(Self { counts: Totalistic { birth: halves[0], survival: halves[1] }, topology: Topology::parse(grid)? })
+        Ok(Self {
+            counts: Totalistic { birth: halves[0], survival: halves[1] },
+            topology: Topology::parse(grid)?,
+        })
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let digits = |set: u16| (0..=8).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
+        let digits =
+            |set: u16| (0..=8).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
         write!(out, "B{}/S{}{}", digits(self.counts.birth), digits(self.counts.survival), self.topology)
     }
 }

@@ -54,7 +54,8 @@ impl Topology {
     /// Twisted and adjacent joins are defined only up to one cell from the grid.
     pub fn locate(&self, x: i64, y: i64) -> Option<(i64, i64)> {
         let mut at = [x, y];
-        let beyond = |at: [i64; 2], axis: usize| self.sides[axis].is_some_and(|side| !(0..side).contains(&at[axis]));
+        let beyond =
+            |at: [i64; 2], axis: usize| self.sides[axis].is_some_and(|side| !(0..side).contains(&at[axis]));
         if let Some([width, height]) = self.size().filter(|_| beyond(at, 0) && beyond(at, 1)) {
             // Where corners are singular, a corner cell is its own diagonal neighbour.
             if matches!(self.joins, [Join::Adjacent, _] | [Join::Twisted { .. }, Join::Twisted { .. }]) {
@@ -67,8 +68,12 @@ impl Topology {
             let (across, along) = (at[axis], at[1 - axis]);
             (at[axis], at[1 - axis]) = match self.joins[axis] {
                 Join::Wall => return None,
-                Join::Straight { shift } => (across.rem_euclid(side), along + shift * across.div_euclid(side)),
-                Join::Twisted { shift } => (across.rem_euclid(side), self.sides[1 - axis]? - 1 - along - shift),
+                Join::Straight { shift } => {
+                    (across.rem_euclid(side), along + shift * across.div_euclid(side))
+                }
+                Join::Twisted { shift } => {
+                    (across.rem_euclid(side), self.sides[1 - axis]? - 1 - along - shift)
+                }
                 Join::Adjacent => (along, across.clamp(0, side - 1)),
             };
         }
@@ -112,7 +117,11 @@ impl Topology {
                      only K one star, on its shifted side, and S is square",
                 ));
             }
-            _ => return Err(refuse("must start with P (plane), T (torus), K (Klein bottle), C (cross-surface) or S (sphere)")),
+            _ => {
+                return Err(refuse(
+                    "must start with P (plane), T (torus), K (Klein bottle), C (cross-surface) or S (sphere)",
+                ));
+            }
         };
         Ok(if sides == [None, None] { Self::default() } else { Self { sides, joins } })
     }
@@ -132,7 +141,11 @@ impl Side {
         Some(Self {
             length: if length.is_empty() { 0 } else { length.parse().unwrap_or(i64::MAX) },
             starred: marks.starts_with('*'),
-            shift: if shift.is_empty() { 0 } else { shift.parse().ok().filter(|_| shift.starts_with(['+', '-']))? },
+            shift: if shift.is_empty() {
+                0
+            } else {
+                shift.parse().ok().filter(|_| shift.starts_with(['+', '-']))?
+            },
         })
     }
 }
@@ -183,7 +196,20 @@ mod tests {
 
     #[test]
     fn impossible_grids_are_refused() {
-        for text in ["", "X5", "T5,5,5", "T5+1,5+1", "T0+1,5", "P5*,5", "K5*,5*", "K4*,4+1", "K0,5", "S4,5", "T2000000001", "é"] {
+        for text in [
+            "",
+            "X5",
+            "T5,5,5",
+            "T5+1,5+1",
+            "T0+1,5",
+            "P5*,5",
+            "K5*,5*",
+            "K4*,4+1",
+            "K0,5",
+            "S4,5",
+            "T2000000001",
+            "é",
+        ] {
             assert!(Topology::parse(text).is_err(), "{text}");
         }
     }

@@ -26,7 +26,8 @@ impl Bands {
     pub fn new(shape: &StripShape, height: usize, threads: usize, most_depth: usize) -> Self {
         let cells_in_row = shape.row_bytes * 8;
         let depth_for = |count: usize| (height / count / (16 * shape.range)).clamp(1, most_depth);
-        let worthwhile = |&count: &usize| (height / count).saturating_mul(cells_in_row * depth_for(count)) >= LEAST_WORK;
+        let worthwhile =
+            |&count: &usize| (height / count).saturating_mul(cells_in_row * depth_for(count)) >= LEAST_WORK;
         let mut count = (2..=threads.min(height)).rfind(worthwhile).unwrap_or(1);
         // Spare bands let a quick core make up for a slow one.
         if count > 1 {
@@ -81,7 +82,7 @@ impl Pass<'_> {
     pub fn run(&self, band: usize, first: &mut [u8], second: &mut [u8]) {
         let shape = &self.layout.shape;
         let (range, own) = (shape.range as i64, self.bands.own(band));
-        let chunk = (CACHE_BYTES / 2 / shape.row_bytes).max(16 * shape.range) as i64 & !1;
+        let chunk = (CACHE_BYTES / 2 / shape.row_bytes).max(16 * shape.range).next_multiple_of(6) as i64;
         let bytes = |rows: Range<i64>| {
             let offset = |y: i64| (y - own.start + self.bands.halo as i64) as usize * shape.row_bytes;
             offset(rows.start)..offset(rows.end)

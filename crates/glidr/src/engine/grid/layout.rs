@@ -37,7 +37,8 @@ impl RowLayout {
     }
 
     pub fn new(cells: usize, range: usize, planes: usize, wraps: bool) -> Self {
-        let mut layout = Self { shape: Self::shape(cells, range, planes), cells, planes, wraps, patches: Vec::new() };
+        let mut layout =
+            Self { shape: Self::shape(cells, range, planes), cells, planes, wraps, patches: Vec::new() };
         if cells != 8 * layout.shape.width {
             let mut patches = Vec::new();
             for x in layout.outside() {
@@ -111,7 +112,8 @@ impl RowLayout {
             bits.fill(0);
             for start in (0..width).step_by(64) {
                 let bytes = plane[range + start..][..64].as_chunks().0;
-                let segments = transpose::<1>(transpose::<8>(std::array::from_fn(|at| u64::from_le_bytes(bytes[at]))));
+                let segments =
+                    transpose::<1>(transpose::<8>(std::array::from_fn(|at| u64::from_le_bytes(bytes[at]))));
                 for (segment, word) in segments.into_iter().enumerate() {
                     let at = segment * width + start;
                     let moved = u128::from(word & low_bits((width - start) as i64)) << (at % 64);
@@ -131,7 +133,8 @@ impl RowLayout {
     /// For each byte of a row, the bits that are cells and not padding; whole words of them.
     pub fn inside(&self) -> Vec<u8> {
         let width = self.shape.width;
-        let segments = |byte: usize| if byte < width { self.cells.saturating_sub(byte).div_ceil(width) } else { 0 };
+        let segments =
+            |byte: usize| if byte < width { self.cells.saturating_sub(byte).div_ceil(width) } else { 0 };
         (0..width.next_multiple_of(8)).map(|byte| low_bits(segments(byte) as i64) as u8).collect()
     }
 }

@@ -52,9 +52,11 @@ impl Grid {
         let (range, planes, threads) = (setup.kernel.range, setup.kernel.planes, setup.workers.count());
         let shape = RowLayout::shape(width, range, planes);
         let affordable = MOST_WORK * threads as u128 / (width as u128 * height as u128);
-        let most_depth = if topology.is_plain() { affordable.clamp(4, DEEPEST_PASS as u128) as usize } else { 1 };
+        let most_depth =
+            if topology.is_plain() { affordable.clamp(4, DEEPEST_PASS as u128) as usize } else { 1 };
         let bands = Bands::new(&shape, height, threads, most_depth);
-        let bytes = (bands.count * bands.stored_rows()).saturating_mul(shape.row_bytes).saturating_add(VECTOR);
+        let bytes =
+            (bands.count * bands.stored_rows()).saturating_mul(shape.row_bytes).saturating_add(VECTOR);
         check_allowance("grid", bytes.saturating_mul(2), setup.memory)?;
         let mut grid = Self {
             buffers: [Buffer::zeroed(bytes)?, Buffer::zeroed(bytes)?],
@@ -110,7 +112,11 @@ impl Grid {
                     for plane in (0..layout.shape.row_bytes).step_by(layout.shape.plane_bytes) {
                         let start = |slot| (self.row_bytes(slot).start + plane) * 8;
                         let from = original.map(|(x, y)| start(bands.home(y)) + layout.place(x));
-                        seams.extend(layout.appearances(x).map(|bit| Patch { from, to: start(bands.slot(band, y)) + bit }));
+                        seams.extend(
+                            layout
+                                .appearances(x)
+                                .map(|bit| Patch { from, to: start(bands.slot(band, y)) + bit }),
+                        );
                     }
                 }
             }
@@ -140,12 +146,20 @@ impl Grid {
 
     fn pass(&mut self, generations: usize) {
         self.fill_halos(generations);
-        let (start, band_bytes) = (self.row_bytes(0).start, self.bands.stored_rows() * self.layout.shape.row_bytes);
-        let pass = Pass { kernel: &self.setup.kernel, layout: &self.layout, bands: self.bands, generations, walled: self.is_walled() };
+        let (start, band_bytes) =
+            (self.row_bytes(0).start, self.bands.stored_rows() * self.layout.shape.row_bytes);
+        let pass = Pass {
+            kernel: &self.setup.kernel,
+            layout: &self.layout,
+            bands: self.bands,
+            generations,
+            walled: self.is_walled(),
+        };
         let [first, second] = self.buffers.each_mut().map(|buffer| &mut buffer[start..]);
         match self.setup.workers.pool_if(self.bands.count > 1) {
             Some(pool) => pool.install(|| {
-                let bands = first.par_chunks_exact_mut(band_bytes).zip(second.par_chunks_exact_mut(band_bytes));
+                let bands =
+                    first.par_chunks_exact_mut(band_bytes).zip(second.par_chunks_exact_mut(band_bytes));
                 bands.enumerate().for_each(|(band, (first, second))| pass.run(band, first, second));
             }),
             None => {

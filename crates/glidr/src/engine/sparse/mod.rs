@@ -42,11 +42,13 @@ impl Sparse {
     }
 
     pub fn new(setup: &Setup, cells: &Cells) -> Result<Self> {
-        let rule = setup.rule.totalistic().ok_or_else(|| Error::unsupported("sparse takes only B/S rules"))?;
+        let rule =
+            setup.rule.totalistic().ok_or_else(|| Error::unsupported("sparse takes only B/S rules"))?;
         let topology = *setup.rule.topology();
         let (origin, rows) = cells.rows_from_corner(&topology)?;
         let (live, candidates) = Default::default();
-        let mut sparse = Self { rule, topology, origin, allowance: setup.memory, live, candidates, counted: 0 };
+        let mut sparse =
+            Self { rule, topology, origin, allowance: setup.memory, live, candidates, counted: 0 };
         for (x, y, _) in rows.cells() {
             if sparse.live.insert((x, y)).is_multiple_of(SLICE) {
                 sparse.check_size()?;
@@ -67,7 +69,8 @@ impl Sparse {
         let (x, y) = self.live.entries()[place].cell;
         for (dx, dy) in NEIGHBOURS {
             let cell = (x + dx, y + dy);
-            let located = if self.topology.is_unbounded() { Some(cell) } else { self.topology.locate(cell.0, cell.1) };
+            let located =
+                if self.topology.is_unbounded() { Some(cell) } else { self.topology.locate(cell.0, cell.1) };
             let Some(cell) = located else { continue };
             match self.live.find(cell) {
                 Some(place) => *self.live.neighbours_mut(place) += 1,

@@ -97,7 +97,9 @@ impl CellSet {
     }
 
     pub fn memory(&self) -> usize {
-        size_of::<Entry>() * self.entries.capacity() + size_of_val(&self.pages[..]) + 32 * self.directory.capacity()
+        size_of::<Entry>() * self.entries.capacity()
+            + size_of_val(&self.pages[..])
+            + 32 * self.directory.capacity()
     }
 }
 

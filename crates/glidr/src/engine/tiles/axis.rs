@@ -25,7 +25,12 @@ impl Axis {
             return Some(Self { count: None, size: largest, larger: 0, inside });
         };
         let count = (length + largest - 1) / largest;
-        let axis = Self { count: Some(count), size: length / count, larger: length % count, inside: i64::MIN..i64::MAX };
+        let axis = Self {
+            count: Some(count),
+            size: length / count,
+            larger: length % count,
+            inside: i64::MIN..i64::MAX,
+        };
         (axis.size >= 2 * halo as i64).then_some(axis)
     }
 

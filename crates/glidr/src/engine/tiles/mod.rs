@@ -1,6 +1,6 @@
 //! The tiles engine: the unbounded plane, computed only where something is happening.
 //!
-//! The kernel takes a 32x32 window four generations on without leaving the registers, and its middle
+//! The kernel takes a 32x32 window four generations on without looking outside it, and its middle
 //! 24x24 cells are then right. So a tile is 24x24. A window centred on it would draw on nine tiles, so
 //! the tiles move instead: each step takes them four cells down and right, or back again, and a window
 //! is a tile with the rims of just three neighbours.
@@ -23,6 +23,7 @@
 mod axis;
 mod step;
 mod store;
+mod wake;
 
 use std::sync::Arc;
 
@@ -36,6 +37,7 @@ use crate::rule::Rule;
 use axis::Axis;
 use step::{Changes, Step, Target, Windows};
 use store::{Phase, Store, TileId};
+use wake::WakeSet;
 
 /// Fewer tiles than this do not repay waking the threads.
 const TILES_PER_TASK: usize = 512;
@@ -50,9 +52,7 @@ pub(super) struct Tiles {
     /// The tiles of the last step, each once, and how they changed.
     stepped: Vec<TileId>,
     changes: Vec<Changes>,
-    /// Working space of `wake`. The flags are all false between calls.
-    woken: Vec<TileId>,
-    is_woken: Vec<bool>,
+    woken: WakeSet,
     /// How many generations the last step from each phase took. Sleep holds only for that many.
     strides: [Option<usize>; 2],
     /// The number of tiles at which empty ones are next dropped.
@@ -73,7 +73,8 @@ impl Tiles {
     }
 
     pub fn new(setup: &Setup, cells: &Cells) -> Result<Self> {
-        let (halo, axes) = geometry(&setup.rule).ok_or_else(|| Error::unsupported("tiles cannot hold this rule"))?;
+        let (halo, axes) =
+            geometry(&setup.rule).ok_or_else(|| Error::unsupported("tiles cannot hold this rule"))?;
         let (origin, rows) = cells.rows_from_corner(setup.rule.topology())?;
         let mut store = Store::new(axes, halo, setup.kernel.planes, setup.memory)?;
         store.fill(&rows)?;
@@ -85,8 +86,7 @@ impl Tiles {
             phase: Phase::Resting,
             stepped: Vec::new(),
             changes: Vec::new(),
-            woken: Vec::new(),
-            is_woken: Vec::new(),
+            woken: WakeSet::default(),
             strides: [None; 2],
             windows: Windows::new(),
         })
@@ -96,31 +96,18 @@ impl Tiles {
     fn wake(&mut self) -> Result<()> {
         // The last step came from the other phase, and the neighbours that it read are those that read it.
         let read = self.phase.other();
+        self.woken.make_room(self.store.tiles.len());
         for (&id, &changes) in self.stepped.iter().zip(&self.changes) {
-            let links = self.store.tiles[id as usize].links[read as usize];
-            let missing = u8::from(links[0] == 0) << 1 | u8::from(links[1] == 0) << 2 | u8::from(links[2] == 0) << 3;
-            if changes & missing != 0 {
-                for side in (0..3).filter(|side| changes & missing & 2 << side != 0) {
-                    self.store.make_neighbour(id, read, side)?;
-                }
+            if changes & self.store.tiles[id as usize].missing[read as usize] != 0 {
+                self.store
+                    .make_neighbours(id, read, changes)
+                    .inspect_err(|_| self.woken = WakeSet::default())?;
+                self.woken.make_room(self.store.tiles.len());
             }
-        }
-        self.is_woken.resize(self.store.tiles.len(), false);
-        self.woken.resize(self.woken.len().max((4 * self.stepped.len()).min(self.store.tiles.len()) + 1), 0);
-        let (woken, is_woken, mut count) = (&mut self.woken[..], &mut self.is_woken[..], 0);
-        for (&id, &changes) in self.stepped.iter().zip(&self.changes) {
             let [beside, upright, diagonal] = self.store.tiles[id as usize].links[read as usize];
-            // No branches: whether a tile wakes is as good as random.
-            for (bit, other) in [id, beside, upright, diagonal].into_iter().enumerate() {
-                let (wanted, flag) = (changes >> bit & 1 == 1, &mut is_woken[other as usize]);
-                woken[count] = other;
-                count += usize::from(wanted & !*flag);
-                *flag |= wanted;
-            }
+            self.woken.add([id, beside, upright, diagonal], changes);
         }
-        woken[..count].iter().for_each(|&id| is_woken[id as usize] = false);
-        self.stepped.clear();
-        self.stepped.extend_from_slice(&woken[..count]);
+        self.woken.move_into(&mut self.stepped);
         Ok(())
     }
 
@@ -128,7 +115,8 @@ impl Tiles {
     fn disturb_all(&mut self) {
         self.stepped = self.store.ids().collect();
         let store = &self.store;
-        self.changes = store.ids().map(|id| if store.is_empty(id, self.phase) { 1 } else { 0b1111 }).collect();
+        self.changes =
+            store.ids().map(|id| if store.is_empty(id, self.phase) { 1 } else { 0b1111 }).collect();
     }
 
     fn step(&mut self, generations: usize) -> Result<()> {
@@ -146,12 +134,16 @@ impl Tiles {
         let Store { axes, tiles, places, cells: [resting, moved], halo, .. } = &mut self.store;
         let (source, target) = if self.phase == Phase::Resting { (resting, moved) } else { (moved, resting) };
         let (kernel, target) = (&*self.setup.kernel, Target::new(target));
-        let step = Step { kernel, axes, tiles, places, source, target, from: self.phase, halo: *halo, generations };
+        let step =
+            Step { kernel, axes, tiles, places, source, target, from: self.phase, halo: *halo, generations };
         match self.setup.workers.pool_if(self.stepped.len() >= 4 * TILES_PER_TASK) {
             Some(pool) => pool.install(|| {
-                let tasks = self.stepped.par_chunks(TILES_PER_TASK).zip(self.changes.par_chunks_mut(TILES_PER_TASK));
+                let tasks =
+                    self.stepped.par_chunks(TILES_PER_TASK).zip(self.changes.par_chunks_mut(TILES_PER_TASK));
                 // SAFETY: `wake` lists each tile once, and the chunks do not overlap.
-                tasks.for_each_init(Windows::new, |windows, (ids, changes)| unsafe { step.run(ids, changes, windows) });
+                tasks.for_each_init(Windows::new, |windows, (ids, changes)| unsafe {
+                    step.run(ids, changes, windows)
+                });
             }),
             // SAFETY: this is the only call.
             None => unsafe { step.run(&self.stepped, &mut self.changes, &mut self.windows) },
@@ -193,7 +185,9 @@ impl Engine for Tiles {
     }
 
     fn population(&self) -> BigUint {
-        let count = |id| self.store.occupied(id, self.phase).iter().map(|row| u64::from(row.count_ones())).sum::<u64>();
+        let count = |id| {
+            self.store.occupied(id, self.phase).iter().map(|row| u64::from(row.count_ones())).sum::<u64>()
+        };
         self.store.ids().map(count).sum::<u64>().into()
     }
 
@@ -207,12 +201,15 @@ impl Engine for Tiles {
                 columns |= cells;
                 rows |= u64::from(cells != 0) << index;
             }
-            for (axis, (start, used)) in [(part.x, columns), (part.y, rows)].into_iter().enumerate().filter(|_| rows != 0) {
+            for (axis, (start, used)) in
+                [(part.x, columns), (part.y, rows)].into_iter().enumerate().filter(|_| rows != 0)
+            {
                 least[axis] = least[axis].min(start + i64::from(used.trailing_zeros()));
                 most[axis] = most[axis].max(start + i64::from(used.ilog2()));
             }
         }
-        (least[0] <= most[0]).then(|| Bounds::from_extent(&self.origin, [0, 1].map(|axis| least[axis]..most[axis] + 1)))
+        (least[0] <= most[0])
+            .then(|| Bounds::from_extent(&self.origin, [0, 1].map(|axis| least[axis]..most[axis] + 1)))
     }
 
     fn snapshot(&self) -> Arc<Cells> {

@@ -77,37 +77,42 @@ impl Step<'_> {
     /// # Safety
     /// Calls that run at the same time must have no tile in common.
     pub unsafe fn run(&self, ids: &[TileId], changes: &mut [Changes], windows: &mut Windows) {
-        // BODY rows hold a tile and RIM rows two halos; both are whole vectors.
+        // BODY rows hold a tile and RIM rows two halos; both are whole vectors. The commonest case has
+        // all its sizes as constants, which saves a third of the work.
+        let full_size = self.axes.iter().all(|axis| axis.size_of(-1) == 24);
         dispatch!(self.kernel.level, simd => match (self.halo, self.kernel.planes) {
-            (4, 1) => self.run_batches::<_, 24, 8>(simd, ids, changes, windows, 4, 1),
-            (4, planes) => self.run_batches::<_, 24, 8>(simd, ids, changes, windows, 4, planes),
-            (halo @ ..4, planes) => self.run_batches::<_, 32, 8>(simd, ids, changes, windows, halo, planes),
-            (halo, planes) => self.run_batches::<_, 32, 16>(simd, ids, changes, windows, halo, planes),
+            (4, 1) if full_size => self.run_batches::<_, 24, 8, true>(simd, ids, changes, windows),
+            (4, _) => self.run_batches::<_, 24, 8, false>(simd, ids, changes, windows),
+            (..4, _) => self.run_batches::<_, 32, 8, false>(simd, ids, changes, windows),
+            _ => self.run_batches::<_, 32, 16, false>(simd, ids, changes, windows),
         });
     }
 
     #[inline(always)]
-    fn run_batches<S: Simd, const BODY: usize, const RIM: usize>(
+    fn run_batches<S: Simd, const BODY: usize, const RIM: usize, const COMMON: bool>(
         &self,
         simd: S,
         ids: &[TileId],
         changes: &mut [Changes],
         windows: &mut Windows,
-        halo: usize,
-        planes: usize,
     ) {
+        let (halo, planes) = if COMMON { (4, 1) } else { (self.halo, self.kernel.planes) };
+        let (tiles, from) = (self.tiles, self.from);
+        let tile = |id: TileId| {
+            let tile = tiles[id as usize];
+            if COMMON { Tile { size: [24; 2], size_before: [24; 2], ..tile } } else { tile }
+        };
         let source = self.source.as_chunks::<BODY>().0;
         for (ids, changes) in ids.chunks(BATCH).zip(changes.chunks_mut(BATCH)) {
             let mut at_wall = false;
             for plane in 0..planes {
                 for (slot, &id) in ids.iter().enumerate() {
-                    let tile = &self.tiles[id as usize];
-                    let [beside, upright, diagonal] = tile.links[self.from as usize];
+                    let [beside, upright, diagonal] = tiles[id as usize].links[from as usize];
                     let cells = |id: TileId| &source[id as usize * planes + plane];
                     let quartet = [cells(id), cells(beside), cells(upright), cells(diagonal)];
                     let window = &mut windows.0[(plane * ids.len() + slot) * WINDOW..][..2 * WINDOW];
-                    gather::<S, BODY, RIM>(simd, self.from, tile, quartet, halo, window);
-                    at_wall |= tile.at_wall;
+                    gather::<S, BODY, RIM>(simd, from, &tile(id), quartet, halo, window);
+                    at_wall |= tile(id).at_wall;
                 }
             }
             let batch = &mut windows.0[..planes * ids.len() * WINDOW];
@@ -122,7 +127,7 @@ impl Step<'_> {
                     let middle = &windows.0[(plane * ids.len() + slot) * WINDOW + halo..][..BODY];
                     // SAFETY: `run` is promised that no other thread has this tile, and the reference ends here.
                     let rows = unsafe { self.target.rows::<BODY>(id as usize * planes + plane) };
-                    *changes |= scatter(simd, self.from, &self.tiles[id as usize], halo, middle, rows);
+                    *changes |= scatter(simd, from, &tile(id), halo, middle, rows);
                 }
             }
         }
@@ -134,8 +139,10 @@ impl Step<'_> {
         for (mask, &id) in masks.iter_mut().zip(ids).filter(|(_, id)| self.tiles[**id as usize].at_wall) {
             let [columns, rows] = [0, 1].map(|index| {
                 let axis = &self.axes[index];
-                let start = axis.span(self.places[id as usize][index]).start - self.from as i64 * self.halo as i64;
-                (low_bits(axis.inside.end.saturating_sub(start)) & !low_bits(axis.inside.start.saturating_sub(start))) as u32
+                let start =
+                    axis.span(self.places[id as usize][index]).start - self.from as i64 * self.halo as i64;
+                (low_bits(axis.inside.end.saturating_sub(start))
+                    & !low_bits(axis.inside.start.saturating_sub(start))) as u32
             });
             *mask = std::array::from_fn(|row| columns * (rows >> row & 1));
         }
@@ -163,7 +170,10 @@ fn gather<S: Simd, const BODY: usize, const RIM: usize>(
         join::<S, RIM>(simd, upright, diagonal, shifts, &mut window[usize::from(tile.size[1]) % WINDOW..]);
     } else {
         let rim = 2 * halo;
-        let (shifts, top) = ([u32::from(tile.size_before[0]) - rim as u32, rim as u32], usize::from(tile.size_before[1]) - rim);
+        let (shifts, top) = (
+            [u32::from(tile.size_before[0]) - rim as u32, rim as u32],
+            usize::from(tile.size_before[1]) - rim,
+        );
         join::<S, RIM>(simd, &diagonal[top..], &upright[top..], shifts, window);
         join::<S, BODY>(simd, beside, own, shifts, &mut window[rim..]);
     }
@@ -171,7 +181,13 @@ fn gather<S: Simd, const BODY: usize, const RIM: usize>(
 
 /// `rows = left >> shifts[0] | right << shifts[1]`
 #[inline(always)]
-fn join<S: Simd, const ROWS: usize>(simd: S, left: &[u32], right: &[u32], shifts: [u32; 2], rows: &mut [u32]) {
+fn join<S: Simd, const ROWS: usize>(
+    simd: S,
+    left: &[u32],
+    right: &[u32],
+    shifts: [u32; 2],
+    rows: &mut [u32],
+) {
     for chunk in 0..ROWS / 8 {
         let joined = eight(simd, left, 8 * chunk) >> shifts[0] | eight(simd, right, 8 * chunk) << shifts[1];
         joined.store_slice(&mut rows[8 * chunk..][..8]);
@@ -184,8 +200,16 @@ fn eight<S: Simd>(simd: S, rows: &[u32], first: usize) -> u32x8<S> {
 }
 
 #[inline(always)]
-fn scatter<S: Simd, const BODY: usize>(simd: S, from: Phase, tile: &Tile, halo: usize, middle: &[u32], rows: &mut [u32; BODY]) -> Changes {
-    let (width, height, rim) = (usize::from(tile.size[0]) % WINDOW, usize::from(tile.size[1]) % WINDOW, 2 * halo);
+fn scatter<S: Simd, const BODY: usize>(
+    simd: S,
+    from: Phase,
+    tile: &Tile,
+    halo: usize,
+    middle: &[u32],
+    rows: &mut [u32; BODY],
+) -> Changes {
+    let (width, height, rim) =
+        (usize::from(tile.size[0]) % WINDOW, usize::from(tile.size[1]) % WINDOW, 2 * halo);
     // The next step reads the far rim of a moved tile and the near rim of a resting one.
     let (rim_columns, rim_rows, flip) = match from {
         Phase::Resting => (!0 << (width - rim), WINDOW - (height - rim) % WINDOW, !0),
@@ -200,7 +224,10 @@ fn scatter<S: Simd, const BODY: usize>(simd: S, from: Phase, tile: &Tile, halo: 
         anywhere |= changed;
         in_rim_rows |= changed & (eight(simd, &FIRST_ROWS, rim_rows + 8 * chunk) ^ flip);
     }
-    any(anywhere) | any(anywhere & rim_columns) << 1 | any(in_rim_rows) << 2 | any(in_rim_rows & rim_columns) << 3
+    any(anywhere)
+        | any(anywhere & rim_columns) << 1
+        | any(in_rim_rows) << 2
+        | any(in_rim_rows & rim_columns) << 3
 }
 
 #[inline(always)]

@@ -39,12 +39,22 @@ impl Phase {
 pub(super) struct Tile {
     /// For each phase, the neighbours of [`Phase::steps`].
     pub links: [[TileId; 3]; 2],
+    /// For each phase, bits 1 to 3 are set for those neighbours that do not exist.
+    pub missing: [u8; 2],
     /// Width and height.
     pub size: [u8; 2],
     /// The width of the tile to the left and the height of the one above.
     pub size_before: [u8; 2],
     /// Whether its windows reach past the edge of a bounded plane.
     pub at_wall: bool,
+}
+
+impl Tile {
+    fn link(&mut self, phase: Phase, side: usize, other: TileId) {
+        self.links[phase as usize][side] = other;
+        let missing = &mut self.missing[phase as usize];
+        *missing = *missing & !(2 << side) | u8::from(other == 0) << (side + 1);
+    }
 }
 
 pub(super) struct Store {
@@ -55,7 +65,7 @@ pub(super) struct Store {
     pub places: Vec<Place>,
     /// For each phase: tile after tile, plane after plane, a `u32` a row.
     pub cells: [Buffer<u32>; 2],
-    index: FxHashMap<Place, TileId>,
+    index: FxHashMap<(i64, i64), TileId>,
     allowance: usize,
 }
 
@@ -98,19 +108,25 @@ impl Store {
     }
 
     fn beside(&self, place: Place, steps: Place) -> Place {
-        [0, 1].map(|axis| self.axes[axis].after(place[axis], steps[axis]))
+        [self.axes[0].after(place[0], steps[0]), self.axes[1].after(place[1], steps[1])]
     }
 
-    /// Makes the neighbour that `links[phase][side]` should name.
+    /// Makes those neighbours that `wanted` marks as `missing` does.
     #[cold]
-    pub fn make_neighbour(&mut self, id: TileId, phase: Phase, side: usize) -> Result<TileId> {
-        self.find_or_make(self.beside(self.places[id as usize], phase.steps()[side]))
+    pub fn make_neighbours(&mut self, id: TileId, phase: Phase, wanted: u8) -> Result<()> {
+        for (side, steps) in phase.steps().into_iter().enumerate() {
+            if wanted & self.tiles[id as usize].missing[phase as usize] & 2 << side != 0 {
+                self.make(self.beside(self.places[id as usize], steps))?;
+            }
+        }
+        Ok(())
     }
 
     fn find_or_make(&mut self, place: Place) -> Result<TileId> {
-        if let Some(&id) = self.index.get(&place) {
-            return Ok(id);
-        }
+        self.index.get(&place.into()).copied().map_or_else(|| self.make(place), Ok)
+    }
+
+    fn make(&mut self, place: Place) -> Result<TileId> {
         let count = self.tiles.len() + 1;
         check_allowance("tiles", count * self.tile_bytes(), self.allowance.min(u32::MAX as usize * 128))?;
         for phase in 0..2 {
@@ -125,17 +141,24 @@ impl Store {
         let (id, before) = (self.tiles.len() as TileId, self.beside(place, [-1, -1]));
         let at_wall = self.axes.iter().zip(place).any(|(axis, tile)| {
             let start = axis.span(tile).start;
-            !axis.inside.contains(&(start - self.halo as i64)) || !axis.inside.contains(&(start + WINDOW as i64))
+            !axis.inside.contains(&(start - self.halo as i64))
+                || !axis.inside.contains(&(start + WINDOW as i64))
         });
-        let sizes = |place: Place| [0, 1].map(|axis| self.axes[axis].size_of(place[axis]));
-        self.tiles.push(Tile { links: Default::default(), size: sizes(place), size_before: sizes(before), at_wall });
+        let sizes = |place: Place| [self.axes[0].size_of(place[0]), self.axes[1].size_of(place[1])];
+        self.tiles.push(Tile {
+            links: Default::default(),
+            missing: [0b1110; 2],
+            size: sizes(place),
+            size_before: sizes(before),
+            at_wall,
+        });
         self.places.push(place);
-        self.index.insert(place, id);
+        self.index.insert(place.into(), id);
         for phase in [Phase::Resting, Phase::Moved] {
             for (side, steps) in phase.steps().into_iter().enumerate() {
-                if let Some(&other) = self.index.get(&self.beside(place, steps)) {
-                    self.tiles[id as usize].links[phase as usize][side] = other;
-                    self.tiles[other as usize].links[phase.other() as usize][side] = id;
+                if let Some(&other) = self.index.get(&self.beside(place, steps).into()) {
+                    self.tiles[id as usize].link(phase, side, other);
+                    self.tiles[other as usize].link(phase.other(), side, id);
                 }
             }
         }
@@ -150,18 +173,27 @@ impl Store {
         let (words, old_count, mut count) = (self.tile_words(), self.tiles.len(), 1);
         for (old, new) in new_ids.iter_mut().enumerate().skip(1) {
             if *new == 0 {
-                self.index.remove(&self.places[old]);
+                self.index.remove(&self.places[old].into());
                 continue;
             }
-            self.cells.iter_mut().for_each(|cells| cells.copy_within(old * words..(old + 1) * words, count * words));
-            (self.tiles[count], self.places[count], *new) = (self.tiles[old], self.places[old], count as TileId);
+            self.cells
+                .iter_mut()
+                .for_each(|cells| cells.copy_within(old * words..(old + 1) * words, count * words));
+            (self.tiles[count], self.places[count], *new) =
+                (self.tiles[old], self.places[old], count as TileId);
             count += 1;
         }
         self.tiles.truncate(count);
         self.places.truncate(count);
         self.cells.iter_mut().for_each(|cells| cells[count * words..old_count * words].fill(0));
-        let links = self.tiles.iter_mut().flat_map(|tile| tile.links.as_flattened_mut());
-        links.chain(self.index.values_mut()).chain(needed).for_each(|id| *id = new_ids[*id as usize]);
+        self.index.values_mut().chain(needed).for_each(|id| *id = new_ids[*id as usize]);
+        for tile in &mut self.tiles {
+            for phase in [Phase::Resting, Phase::Moved] {
+                (0..3).for_each(|side| {
+                    tile.link(phase, side, new_ids[tile.links[phase as usize][side] as usize])
+                });
+            }
+        }
     }
 
     /// Puts cells into the resting phase.
@@ -173,7 +205,8 @@ impl Store {
             while left != 0 {
                 let column = self.axes[0].tile_at(x + i64::from(left.trailing_zeros()));
                 let span = self.axes[0].span(column);
-                let (taken, start) = (left & low_bits(span.end - x), self.find_or_make([column, tile_row])? as usize * words);
+                let (taken, start) =
+                    (left & low_bits(span.end - x), self.find_or_make([column, tile_row])? as usize * words);
                 for (plane, bits) in word.iter().enumerate() {
                     let moved = (u128::from(bits & taken) << 32) >> (span.start - x + 32);
                     self.cells[Phase::Resting as usize][start + plane * stored + row] |= moved as u32;
@@ -199,7 +232,13 @@ impl Store {
         self.ids().filter(move |&id| !self.is_empty(id, phase)).flat_map(move |id| {
             let [column, row] = self.places[id as usize];
             self.axes[1].parts(row, offset).flat_map(move |(y, rows)| {
-                self.axes[0].parts(column, offset).map(move |(x, columns)| Part { id, x, y, columns, rows: rows.clone() })
+                self.axes[0].parts(column, offset).map(move |(x, columns)| Part {
+                    id,
+                    x,
+                    y,
+                    columns,
+                    rows: rows.clone(),
+                })
             })
         })
     }

@@ -44,7 +44,16 @@ static CLASSES: [Class; 256] = {
 impl Body {
     pub fn new(rule: &Rule, file_bytes: usize) -> Self {
         let (rows, states) = (Rows::new(rule.planes()), rule.states());
-        Self { rows, x: 0, y: 0, count: None, states, most_bytes: most_bytes(file_bytes), lettered: false, capitals: false }
+        Self {
+            rows,
+            x: 0,
+            y: 0,
+            count: None,
+            states,
+            most_bytes: most_bytes(file_bytes),
+            lettered: false,
+            capitals: false,
+        }
     }
 
     pub fn finish(self) -> Rows {
@@ -120,23 +129,35 @@ impl Body {
                 ((letter == b'A').into(), 1)
             }
             [letter @ b'A'..=b'X', ..] => (usize::from(letter - b'A') + 1, 1),
-            [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => (24 * usize::from(prefix - b'o') + usize::from(letter - b'A') + 1, 2),
+            [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
+                (24 * usize::from(prefix - b'o') + usize::from(letter - b'A') + 1, 2)
+            }
             // Old collections mark special live cells so.
             [b'p'..=b'y', ..] => (1, 1),
             _ if blank_length(text) > 0 => return Ok(blank_length(text)),
             _ => {
                 let stray = first_character(text);
-                return Err(Error::invalid(format!("{stray} does not belong in RLE, whose cells are b, o or a state's letter, with $ after a row and ! at the end")));
+                return Err(Error::invalid(format!(
+                    "{stray} does not belong in RLE, whose cells are b, o or a state's letter, with $ after a row and ! at the end"
+                )));
             }
         };
         if state >= self.states {
-            return Err(Error::invalid(format!("a cell has state {state}, but the rule's highest state is {}", self.states - 1)));
+            return Err(Error::invalid(format!(
+                "a cell has state {state}, but the rule's highest state is {}",
+                self.states - 1
+            )));
         }
         let end = self.move_on(self.x)?;
         let run = Run { x: self.x, y: self.y, length: end - self.x, state: state as u8 };
-        if state != 0 && (run.length as u64 / 8 * self.rows.planes() as u64 + self.rows.bytes() as u64) > self.most_bytes as u64 {
+        if state != 0
+            && (run.length as u64 / 8 * self.rows.planes() as u64 + self.rows.bytes() as u64)
+                > self.most_bytes as u64
+        {
             let (length, most) = (run.length, self.most_bytes >> 20);
-            return Err(Error::too_large(format!("a run of {length} cells takes the pattern past {most} MiB, the limit for a file of this size")));
+            return Err(Error::too_large(format!(
+                "a run of {length} cells takes the pattern past {most} MiB, the limit for a file of this size"
+            )));
         }
         self.rows.put_run(run);
         self.x = end;
@@ -147,7 +168,9 @@ impl Body {
     fn move_on(&mut self, from: i64) -> Result<i64> {
         match self.count.take().unwrap_or(1) {
             0 => Err(Error::invalid("a run has the count 0")),
-            count if count >= REACH - from => Err(Error::too_large("a count takes the pattern past 2^61 cells a side, the limit for RLE")),
+            count if count >= REACH - from => {
+                Err(Error::too_large("a count takes the pattern past 2^61 cells a side, the limit for RLE"))
+            }
             count => Ok(from + count),
         }
     }

@@ -27,7 +27,9 @@ pub(super) fn read(text: &[u8], mut draft: Draft) -> Result<Loaded> {
             if opening {
                 read_extension(&decoded(fields), number, &mut head, &mut draft)?;
             } else {
-                draft.warn(format!("line {number}: #CXRLE is ignored, as in Golly, since it does not open the file"));
+                draft.warn(format!(
+                    "line {number}: #CXRLE is ignored, as in Golly, since it does not open the file"
+                ));
             }
             continue;
         }
@@ -38,7 +40,8 @@ pub(super) fn read(text: &[u8], mut draft: Draft) -> Result<Loaded> {
             [b'#', note @ ..] => draft.note(note),
             [b'[', b'[', ..] => draft.note(line),
             _ if is_header(line) => {
-                let cells = read_header(line, number, &mut head, &mut draft).map_err(|error| error.at_line(number))?;
+                let cells = read_header(line, number, &mut head, &mut draft)
+                    .map_err(|error| error.at_line(number))?;
                 has_header = true;
                 if !cells.is_empty() {
                     first_cells = Some((number, cells));
@@ -92,7 +95,13 @@ pub(super) fn is_header(line: &[u8]) -> bool {
 
 /// Reads `Pos=-1,0 Gen=100`.
 fn read_extension(fields: &str, line: usize, head: &mut Head, draft: &mut Draft) -> Result<()> {
-    let tight = fields.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ", ",").replace("= ", "=").replace(" =", "=");
+    let tight = fields
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace(", ", ",")
+        .replace("= ", "=")
+        .replace(" =", "=");
     for (key, value) in tight.split(' ').filter_map(|field| field.split_once('=')) {
         if key.eq_ignore_ascii_case("Pos") {
             let (x, y) = value.split_once(',').unwrap_or((value, ""));
@@ -108,16 +117,23 @@ fn read_extension(fields: &str, line: usize, head: &mut Head, draft: &mut Draft)
 /// Returns the cells that follow on the same line, as they do where a paste has joined the lines.
 fn read_header<'a>(line: &'a [u8], number: usize, head: &mut Head, draft: &mut Draft) -> Result<&'a [u8]> {
     let mut rest = line;
-    while let Some(equals) = rest.iter().position(|&byte| byte == b'=').filter(|&at| !rest[..at].contains(&b'!')) {
-        let (key, value) = (decoded(trimmed(&rest[..equals])).to_ascii_lowercase(), trimmed(&rest[equals + 1..]));
+    while let Some(equals) =
+        rest.iter().position(|&byte| byte == b'=').filter(|&at| !rest[..at].contains(&b'!'))
+    {
+        let (key, value) =
+            (decoded(trimmed(&rest[..equals])).to_ascii_lowercase(), trimmed(&rest[equals + 1..]));
         if key == "rule" {
             let (name, cells) = value.split_at(rule_length(value));
             draft.name_rule(number, decoded(name).trim_end().trim_end_matches(','));
             return Ok(trimmed(cells));
         }
-        let (digits, later) = value.split_at(value.iter().position(|byte| !b"-0123456789".contains(byte)).unwrap_or(value.len()));
+        let (digits, later) = value
+            .split_at(value.iter().position(|byte| !b"-0123456789".contains(byte)).unwrap_or(value.len()));
         let Ok(length) = position(&decoded(digits)) else {
-            return Err(Error::invalid(format!("{} is not a header like `x = 3, y = 3, rule = B3/S23`", quoted(&decoded(line)))));
+            return Err(Error::invalid(format!(
+                "{} is not a header like `x = 3, y = 3, rule = B3/S23`",
+                quoted(&decoded(line))
+            )));
         };
         if let Some(axis) = ["x", "y"].iter().position(|&name| name == key) {
             head.size[axis] = length.try_into().unwrap_or(i64::MAX);

@@ -7,7 +7,12 @@ use crate::pattern::{Pattern, Point, Rows};
 
 const LINE: usize = 70;
 
-pub(in crate::format) fn write(pattern: &Pattern, origin: &Point, rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
+pub(in crate::format) fn write(
+    pattern: &Pattern,
+    origin: &Point,
+    rows: &Rows,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let [columns, lines] = rows.extent().unwrap_or([0..0, 0..0]);
     write!(out, "#CXRLE Pos={},{}", &origin[0] + columns.start, &origin[1] + lines.start)?;
     if pattern.generation().bits() > 0 {
@@ -15,7 +20,13 @@ pub(in crate::format) fn write(pattern: &Pattern, origin: &Point, rows: &Rows, o
     }
     writeln!(out)?;
     write_notes(pattern.notes(), out)?;
-    writeln!(out, "x = {}, y = {}, rule = {}", columns.end - columns.start, lines.end - lines.start, pattern.rule())?;
+    writeln!(
+        out,
+        "x = {}, y = {}, rule = {}",
+        columns.end - columns.start,
+        lines.end - lines.start,
+        pattern.rule()
+    )?;
 
     let two_states = pattern.rule().states() == 2;
     let symbol = |state: u8| match state {

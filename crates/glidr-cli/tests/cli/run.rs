@@ -1,0 +1,70 @@
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use crate::{command, finish, glidr, glidr_in};
+
+#[test]
+fn json_is_one_object_with_exact_numbers() {
+    assert_eq!(
+        glidr("run r-pentomino -g 1,103 --engine tiles --json").succeeds(),
+        "{\"rule\":\"B3/S23\",\"generation\":1103,\"population\":116,\
+         \"bounds\":{\"x\":-240,\"y\":-258,\"width\":501,\"height\":525},\"engine\":\"tiles\"}\n"
+    );
+    let empty = glidr("run diehard -g 10^30 --json").succeeds();
+    assert!(empty.contains(&format!("\"generation\":1{},\"population\":0,\"bounds\":null", "0".repeat(30))));
+}
+
+#[test]
+fn every_draws_the_start_each_multiple_and_the_end() {
+    let screen = glidr("run blinker -g 5 --every 3").succeeds();
+    let reported: Vec<_> =
+        screen.lines().filter_map(|line| line.strip_prefix("Generation ")?.split(':').next()).collect();
+    assert_eq!(reported, ["0", "3", "5"]);
+    assert!(screen.ends_with(". * .\n. * .\n. * .\n\n"), "{screen}");
+}
+
+#[test]
+fn a_saved_pattern_resumes_from_its_generation() {
+    let folder = tempfile::tempdir().unwrap();
+    glidr_in(folder.path(), "run - -o half.rle", "100 5 1 0 2 1 0 2 1 2 2 2").succeeds();
+    assert!(glidr_in(folder.path(), "run half.rle --to 400", "").succeeds().contains("3x3 at (100, 100)"));
+    glidr_in(folder.path(), "run half.rle --to 99", "").fails(1, "at generation 100");
+}
+
+#[test]
+fn the_examples_run() {
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    assert!(
+        glidr_in(&examples, "run two-blinkers.txt --every 1", "")
+            .succeeds()
+            .contains("Generation 4: population 6")
+    );
+    assert!(glidr_in(&examples, "run glider.txt --engine sparse", "").succeeds().contains("3x3 at (2, 2)"));
+}
+
+#[test]
+fn errors_name_the_file_the_line_and_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("bad.rle"), "x = 1, y = 1\no?!").unwrap();
+    glidr_in(folder.path(), "run bad.rle", "").fails(1, "bad.rle, line 2: `?`");
+    glidr("run absent.rle").fails(1, "absent.rle: cannot read it: there is no such file");
+    glidr("run glider -g 1.5").fails(2, "1.5");
+    glidr("run glider --every 0").fails(2, "at least 1");
+    glidr("run glider --engine grid").fails(1, "these can");
+}
+
+#[test]
+fn the_output_is_checked_before_the_run() {
+    glidr("run random:99x99 --rule B2/S -g 1e15 -o no/folder/out.rle").fails(1, "no/folder");
+    glidr("run random:99x99 --rule B2/S -g 1e15 -o out.doc").fails(1, "names no format");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut child = command(folder.path(), "run glider -g 1e12 --every 1").spawn().unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    let outcome = finish(child);
+    assert_eq!((outcome.status, outcome.errors.as_str()), (Some(0), ""));
+}

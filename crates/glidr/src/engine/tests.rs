@@ -1,0 +1,168 @@
+//! Every engine, at every SIMD level, against the plain board.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+use crate::pattern::Rows;
+use crate::{Board, Loader, Pattern};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
+}
+
+/// Compares each engine that takes the rule with the board after each of the `steps`.
+fn check(rule: &str, soup: [i64; 2], seed: u64, steps: &[u32]) {
+    let loader = Loader::new().rule(rule).seed(seed).density([0.15, 0.35, 0.5][seed as usize % 3]);
+    let pattern = loader.load(format!("random:{}x{}", soup[0], soup[1])).unwrap().pattern;
+    let (rule, start) = (pattern.rule(), pattern.bounds());
+    // Along an infinite side, the board is so large that nothing reaches its edge.
+    let margin = i64::from(steps.iter().sum::<u32>()) * rule.range() as i64 + 1;
+    let (sides, corner) = (rule.topology().sides, rule.topology().corner());
+    let [width, height] = [0, 1].map(|axis| sides[axis].unwrap_or(2 * (soup[axis] + margin)) as usize);
+    let [x, y] = [0, 1].map(|axis| sides[axis].map_or(-soup[axis] - margin, |_| corner[axis]).into());
+    let mut board = Board::with_cells(width, rule, pattern.states(&x, &y, width, height).unwrap());
+
+    let mut engines = Vec::new();
+    for kind in EngineKind::all().filter(|&kind| takes(kind, rule)) {
+        let levels = if matches!(kind, EngineKind::Sparse | EngineKind::Auto) { 1 } else { usize::MAX };
+        for (name, level) in kernel::levels().into_iter().take(levels) {
+            let setup = Setup { kernel: Arc::new(Kernel::new(rule, level)), ..setup_for(&pattern, 1) };
+            let engine = setup.start(kind, pattern.cells()).unwrap();
+            assert_eq!(engine.bounds(), start);
+            engines.push((format!("{kind} with {name}"), engine));
+        }
+    }
+    for &step in steps {
+        (0..step).for_each(|_| board.update());
+        let live = board.cells().iter().zip(0..).filter(|(state, _)| **state != 0);
+        let live = live.map(|(&state, index)| (index % width as i64, index / width as i64, state)).collect();
+        let expected = Cells::from_rows([x.clone(), y.clone()], Rows::from_cells(rule.planes(), live));
+        for (name, engine) in &mut engines {
+            advance(engine.as_mut(), step);
+            let seen =
+                Pattern::new(engine.snapshot(), rule.clone(), 0u32.into(), crate::pattern::Notes::default());
+            assert!(seen.states(&x, &y, width, height).unwrap() == board.cells(), "{name}: the cells differ");
+            assert_eq!(
+                (engine.population(), engine.bounds()),
+                (expected.population(), expected.bounds()),
+                "{name}"
+            );
+        }
+    }
+}
+
+fn setup_for(pattern: &Pattern, threads: usize) -> Setup {
+    Setup::new(pattern.rule(), &Options::new().threads(threads).memory(1 << 30)).unwrap()
+}
+
+fn advance(engine: &mut dyn Engine, generations: impl Into<BigUint>) {
+    let mut remaining = generations.into();
+    engine.advance(&mut remaining, &Deadline::never()).unwrap();
+    assert!(remaining.is_zero());
+}
+
+/// The pattern's cells as RLE after so many generations on one engine.
+fn outcome(pattern: &Pattern, kind: EngineKind, threads: usize, generations: u64) -> Vec<u8> {
+    let mut engine = setup_for(pattern, threads).start(kind, pattern.cells()).unwrap();
+    advance(engine.as_mut(), generations);
+    let mut text = Vec::new();
+    let result =
+        Pattern::new(engine.snapshot(), pattern.rule().clone(), 0u32.into(), pattern.notes().clone());
+    crate::Format::Rle.write(&result, &mut text).unwrap();
+    text
+}
+
+fn totalistic() -> impl Strategy<Value = String> {
+    prop_oneof![Just("B3/S23".to_owned()), "B1?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?"]
+}
+
+fn steps() -> impl Strategy<Value = Vec<u32>> {
+    prop::collection::vec(prop_oneof![0..4u32, 0..40u32], 1..4)
+}
+
+/// A grid with the size of a soup that fills it.
+fn bounded() -> impl Strategy<Value = (String, [i64; 2])> {
+    (0..10, 1..70i64, 1..70i64, -9..9i64).prop_map(|(kind, w, h, shift)| match kind {
+        0 | 1 => (format!("T{w},{h}"), [w, h]),
+        2 => (format!("P{w},{h}"), [w, h]),
+        3 => (format!("T{w},0"), [w, 9]),
+        4 => (format!("P0,{h}"), [9, h]),
+        5 if shift % 2 == 0 => (format!("T{w}{shift:+},{h}"), [w, h]),
+        5 => (format!("T{w},{h}{shift:+}"), [w, h]),
+        6 => (format!("K{w}*{:+},{h}", shift & 1), [w, h]),
+        7 => (format!("K{w},{h}*{:+}", shift & 1), [w, h]),
+        8 => (format!("C{w},{h}"), [w, h]),
+        _ => (format!("S{w}"), [w, w]),
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn totalistic_rules_on_the_plane(rule in totalistic(), soup in [1..50i64, 1..50i64], seed: u64, steps in steps()) {
+        check(&rule, soup, seed, &steps);
+    }
+
+    #[test]
+    fn totalistic_rules_on_every_grid(rule in totalistic(), (grid, soup) in bounded(), seed: u64, steps in steps()) {
+        check(&format!("{rule}:{grid}"), soup, seed, &steps);
+    }
+
+    #[test]
+    fn rows_of_several_vectors(kind in "[TP]", width in 490..1100i64, height in 1..12i64, seed: u64) {
+        check(&format!("B3/S23:{kind}{width},{height}"), [width, height], seed, &[1, 6]);
+    }
+}
+
+#[test]
+fn deep_passes_and_sleeping_tiles_agree_with_the_board() {
+    for grid in ["T40,601", "P40,601"] {
+        check(&format!("B3/S23:{grid}"), [40, 601], 2, &[150, 1, 1, 1, 50]);
+    }
+    check("B3/S23:T53,49", [53, 49], 1, &[3000, 1, 2, 1001]);
+}
+
+#[test]
+fn threads_change_nothing() {
+    for grid in ["T1500,1501", "P1500,1501", "K6000*,6001"] {
+        let pattern = Loader::new().rule(format!("B3/S23:{grid}")).load("random:1500x1501").unwrap().pattern;
+        let alone = outcome(&pattern, EngineKind::Grid, 1, 70);
+        for kind in
+            [EngineKind::Grid, EngineKind::Tiles].into_iter().filter(|&kind| takes(kind, pattern.rule()))
+        {
+            assert!(outcome(&pattern, kind, 5, 70) == alone, "{kind} on {grid}");
+        }
+    }
+}
+
+#[test]
+fn tiles_leave_no_trail_behind_a_glider() {
+    let glider = Pattern::load("glider").unwrap();
+    let mut tiles = setup_for(&glider, 1).start(EngineKind::Tiles, glider.cells()).unwrap();
+    advance(tiles.as_mut(), 400_000u32);
+    assert_eq!(tiles.bounds().unwrap().x, 100_000.into());
+    assert!(tiles.memory() < 200_000, "{}", tiles.memory());
+}
+
+#[test]
+fn an_engine_that_cannot_run_a_job_says_which_can() {
+    let glider = Pattern::load("glider").unwrap();
+    let error = setup_for(&glider, 1).start(EngineKind::Grid, glider.cells()).err().unwrap();
+    assert!(error.to_string().contains("these can: auto, sparse, tiles"), "{error}");
+}
+
+#[test]
+fn running_out_of_memory_leaves_a_whole_generation() {
+    let seeds = Loader::new().rule("B2/S").load("random:9x9").unwrap().pattern;
+    for kind in [EngineKind::Sparse, EngineKind::Tiles] {
+        let mut engine =
+            Setup { memory: 200_000, ..setup_for(&seeds, 1) }.start(kind, seeds.cells()).unwrap();
+        let mut remaining = BigUint::from(100_000u32);
+        let error = engine.advance(&mut remaining, &Deadline::never()).unwrap_err();
+        assert_eq!(error.kind(), crate::ErrorKind::OutOfMemory);
+        let expected = seeds.advance(100_000u32 - remaining).unwrap();
+        assert_eq!((engine.population(), engine.bounds()), (expected.population(), expected.bounds()));
+    }
+}
