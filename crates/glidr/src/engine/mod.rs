@@ -2,6 +2,7 @@
 
 mod auto;
 mod grid;
+mod hashlife;
 mod options;
 mod sparse;
 #[cfg(test)]
@@ -74,6 +75,7 @@ impl Setup {
         }
         Ok(match kind {
             EngineKind::Auto => Box::new(auto::Auto::new(self, cells)),
+            EngineKind::HashLife => Box::new(hashlife::HashLife::new(self, cells)?),
             EngineKind::Sparse => Box::new(sparse::Sparse::new(self, cells)?),
             EngineKind::Tiles => Box::new(tiles::Tiles::new(self, cells)?),
             EngineKind::Grid => Box::new(grid::Grid::new(self, cells)?),
@@ -84,6 +86,7 @@ impl Setup {
 fn takes(kind: EngineKind, rule: &Rule) -> bool {
     match kind {
         EngineKind::Auto => true,
+        EngineKind::HashLife => hashlife::HashLife::takes(rule),
         EngineKind::Sparse => sparse::Sparse::takes(rule),
         EngineKind::Tiles => tiles::Tiles::takes(rule),
         EngineKind::Grid => rule.topology().size().is_some(),

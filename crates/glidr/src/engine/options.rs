@@ -18,13 +18,16 @@ pub enum EngineKind {
     Tiles,
     /// Every cell of a bounded grid.
     Grid,
+    /// A quadtree that remembers the future of every square it has seen; the unbounded plane only.
+    HashLife,
 }
 
-const NAMES: [(EngineKind, &str); 4] = [
+const NAMES: [(EngineKind, &str); 5] = [
     (EngineKind::Auto, "auto"),
     (EngineKind::Sparse, "sparse"),
     (EngineKind::Tiles, "tiles"),
     (EngineKind::Grid, "grid"),
+    (EngineKind::HashLife, "hashlife"),
 ];
 
 impl EngineKind {

@@ -37,7 +37,7 @@ fn check(rule: &str, soup: [i64; 2], seed: u64, steps: &[u32]) {
         (0..step).for_each(|_| board.update());
         let live = board.cells().iter().zip(0..).filter(|(state, _)| **state != 0);
         let live = live.map(|(&state, index)| (index % width as i64, index / width as i64, state)).collect();
-        let expected = Cells::from_rows([x.clone(), y.clone()], Rows::from_cells(rule.planes(), live));
+        let expected = Cells::Rows([x.clone(), y.clone()], Rows::from_cells(rule.planes(), live));
         for (name, engine) in &mut engines {
             advance(engine.as_mut(), step);
             let seen =

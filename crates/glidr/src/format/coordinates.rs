@@ -141,7 +141,7 @@ pub(super) fn read(text: &[u8], mut draft: Draft) -> Result<Loaded> {
         ));
     }
     draft.generations_to_run = numbers.generations;
-    let cells = Cells::from_rows(rule.topology().corner().map(Into::into), rows);
+    let cells = Cells::Rows(rule.topology().corner().map(Into::into), rows);
     draft.finish(rule, cells)
 }
 

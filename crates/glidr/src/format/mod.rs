@@ -2,6 +2,8 @@
 
 mod coordinates;
 mod draft;
+mod macrocell;
+mod packed;
 mod rle;
 #[cfg(test)]
 mod tests;
@@ -24,9 +26,12 @@ pub enum Format {
     Rle,
     /// `.txt`: a count of generations, a count of cells, and each cell's x and y.
     Coordinates,
+    /// `.mc`: a quadtree, which holds a regular pattern of any size.
+    Macrocell,
 }
 
-const EXTENSIONS: [(&str, Format); 2] = [("rle", Format::Rle), ("txt", Format::Coordinates)];
+const EXTENSIONS: [(&str, Format); 3] =
+    [("rle", Format::Rle), ("mc", Format::Macrocell), ("txt", Format::Coordinates)];
 
 impl Format {
     pub(crate) fn from_extension(extension: &str) -> Result<Self> {
@@ -52,10 +57,15 @@ impl Format {
     /// # Ok::<(), glidr::Error>(())
     /// ```
     pub fn write(self, pattern: &Pattern, mut out: impl Write) -> Result<Vec<String>> {
-        let (origin, rows) = (&pattern.cells().origin, pattern.cells().rows()?);
         match self {
-            Self::Rle => rle::write(pattern, origin, &rows, &mut out),
-            Self::Coordinates => coordinates::write(pattern.rule(), origin, &rows, &mut out),
+            Self::Macrocell => macrocell::write(pattern, &mut out),
+            Self::Rle => {
+                pattern.cells().rows().map(|(origin, rows)| rle::write(pattern, &origin, &rows, &mut out))?
+            }
+            Self::Coordinates => pattern
+                .cells()
+                .rows()
+                .map(|(origin, rows)| coordinates::write(pattern.rule(), &origin, &rows, &mut out))?,
         }
         .map_err(|error| Error::io("write it", error))?;
         Ok(self.losses(pattern))
@@ -85,10 +95,14 @@ fn most_bytes(file_bytes: usize) -> usize {
 }
 
 pub(crate) fn read(bytes: &[u8], loader: &Loader) -> Result<Loaded> {
-    let (text, draft) = (text::normalised(bytes), Draft::new(loader));
+    let bytes = packed::unpacked(bytes)?;
+    let (text, draft) = (text::normalised(&bytes), Draft::new(loader));
     let mut lines = Lines::new(&text).filled().map(|(_, line)| line);
     if lines.clone().next().is_none() {
         return Err(Error::invalid("it is empty"));
+    }
+    if lines.clone().next().is_some_and(|line| text::after(line, "[M2]").is_some()) {
+        return macrocell::read(&text, draft);
     }
     let first = lines.find(|line| !line.starts_with(b"#") && !line.starts_with(b"//")).unwrap_or_default();
     if coordinates::opens(&decoded(&first[..first.len().min(200)])) {

@@ -130,7 +130,7 @@ proptest! {
         origin in [-(1i64 << 40)..1 << 40, -99..99i64],
     ) {
         let rows = Rows::from_cells(1, cells.into_iter().map(|(x, y)| (x, y * y * y, 1)).collect());
-        let pattern = Pattern::new(Cells::from_rows(origin.map(Into::into), rows), Rule::default(), 0u32.into(), Notes::default());
+        let pattern = Pattern::new(Cells::Rows(origin.map(Into::into), rows), Rule::default(), 0u32.into(), Notes::default());
         let rle = written(Format::Rle, &pattern);
         prop_assert!(rle.lines().all(|line| line.len() <= 70));
         for (_, format) in EXTENSIONS {

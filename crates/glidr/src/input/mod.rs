@@ -122,10 +122,10 @@ impl Loader {
 
     fn built_in(&self, famous: &names::Famous) -> Result<Loaded> {
         let shape: Pattern = famous.cells.parse()?;
-        let (mut draft, rows) = (Draft::new(self), shape.cells().rows()?);
+        let (mut draft, rows) = (Draft::new(self), shape.cells().rows()?.1);
         let (rule, size) = (draft.rule()?, rows.extent().unwrap_or([0..0, 0..0]).map(|range| range.end));
         draft.notes = famous.notes();
-        let cells = Cells::from_rows(
+        let cells = Cells::Rows(
             placed(&rule, size),
             crate::pattern::Rows::from_cells(rule.planes(), rows.cells().collect()),
         );
@@ -136,7 +136,7 @@ impl Loader {
         let draft = Draft::new(self);
         let rule = draft.rule()?;
         let rows = random::rows(size, self.seed, self.density.unwrap_or(0.5), rule.planes())?;
-        let cells = Cells::from_rows(placed(&rule, size), rows);
+        let cells = Cells::Rows(placed(&rule, size), rows);
         draft.finish(rule, cells)
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! An engine decides where to compute and a kernel what. Each circuit is written once, over a generic
 //! vector, and compiled for SSE2, AVX2, AVX-512 and NEON; the best is chosen at run time. Blocks come in
-//! two shapes: small [windows](window) and long [strips](strip).
+//! three shapes: small [windows](window), [squares](square) of twice that side, and long [strips](strip).
 
 mod counting;
 mod gates;
+mod square;
 mod strip;
 mod window;
 
@@ -15,6 +16,7 @@ pub(crate) use strip::{StripShape, VECTOR};
 pub(crate) use window::WINDOW;
 
 use crate::error::{Error, Result, quoted};
+use crate::pattern::Leaf;
 use crate::rule::{Rule, Totalistic};
 use counting::{Life, Polynomial};
 
@@ -47,6 +49,21 @@ impl Kernel {
             Logic::Life => dispatch!(self.level, simd => window::step(simd, Life, windows, generations)),
             Logic::Totalistic(terms) => {
                 dispatch!(self.level, simd => window::step(simd, terms, windows, generations))
+            }
+        }
+    }
+
+    /// The middle of a square of four leaves, at most 16 / `range` generations later.
+    #[inline]
+    pub fn step_square(&self, quarters: [&[Leaf]; 4], generations: usize, middle: &mut [Leaf]) {
+        let ([nw, ne, sw, se], middle) = (quarters, &mut middle[0]);
+        let quarters = [&nw[0], &ne[0], &sw[0], &se[0]];
+        match &self.logic {
+            Logic::Life => {
+                dispatch!(self.level, simd => square::step(simd, Life, quarters, generations, middle))
+            }
+            Logic::Totalistic(terms) => {
+                dispatch!(self.level, simd => square::step(simd, terms, quarters, generations, middle))
             }
         }
     }

@@ -7,7 +7,8 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::rows::{REACH, Rows};
-use crate::error::Result;
+use super::tree::Tree;
+use crate::error::{Error, Result};
 use crate::rule::Topology;
 
 /// x and y.
@@ -38,47 +39,85 @@ impl Bounds {
     }
 }
 
-/// Engines count in machine integers from an origin that may be anywhere.
+/// A tree with more leaves than this is too large to be spelled out row by row.
+const MOST_LEAVES: u64 = 1 << 21;
+
 #[derive(Clone, Debug)]
-pub(crate) struct Cells {
-    pub origin: Point,
-    rows: Rows,
+pub(crate) enum Cells {
+    /// Counted in machine integers from an origin that may be anywhere.
+    Rows(Point, Rows),
+    Tree(Tree),
 }
 
 impl Cells {
-    pub fn from_rows(origin: Point, rows: Rows) -> Self {
-        Self { origin, rows }
-    }
-
     pub fn population(&self) -> BigUint {
-        self.rows.population().into()
+        match self {
+            Self::Rows(_, rows) => rows.population().into(),
+            Self::Tree(tree) => tree.population(),
+        }
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
-        Some(Bounds::from_extent(&self.origin, self.rows.extent()?))
+        Some(match self {
+            Self::Rows(origin, rows) => Bounds::from_extent(origin, rows.extent()?),
+            Self::Tree(tree) => Bounds::from_extent(&tree.origin(), tree.extent()?),
+        })
     }
 
     pub fn bytes(&self) -> usize {
-        self.rows.bytes()
+        match self {
+            Self::Rows(_, rows) => rows.bytes(),
+            Self::Tree(tree) => tree.bytes(),
+        }
     }
 
-    /// The cells, counted from `self.origin`.
-    pub fn rows(&self) -> Result<Cow<'_, Rows>> {
-        Ok(Cow::Borrowed(&self.rows))
+    pub fn tree(&self) -> Cow<'_, Tree> {
+        match self {
+            Self::Rows(origin, rows) => Cow::Owned(Tree::from_rows(origin, rows)),
+            Self::Tree(tree) => Cow::Borrowed(tree),
+        }
+    }
+
+    /// The cells as rows, and the point that they count from. Fails quickly for a vast tree.
+    pub fn rows(&self) -> Result<(Point, Cow<'_, Rows>)> {
+        let tree = match self {
+            Self::Rows(origin, rows) => return Ok((origin.clone(), Cow::Borrowed(rows))),
+            Self::Tree(tree) => tree,
+        };
+        let Some(Bounds { x, y, width, height }) = self.bounds() else {
+            return Ok((Point::default(), Cow::Owned(Rows::new(tree.planes))));
+        };
+        let sides = [width, height].map(|side| side.to_i64().filter(|&side| side < REACH));
+        // A tree that shares little is no larger as rows, whatever its size.
+        let affordable = tree.leaves_unshared() <= MOST_LEAVES.max(2 * tree.leaves.len() as u64);
+        let ([Some(width), Some(height)], true) = (sides, affordable) else {
+            return Err(Error::too_large(
+                "the pattern is too large for anything but macrocell and the hashlife engine: \
+                 it covers more than 2^21 squares of 32x32 cells, or has a side of 2^61",
+            ));
+        };
+        let corner = [x, y];
+        let rows = tree.region(&corner, [width, height]);
+        Ok((corner, Cow::Owned(rows)))
     }
 
     /// The cells of a rectangle, counted from its corner.
     pub fn region(&self, corner: &Point, size: [i64; 2]) -> Rows {
-        match [0, 1].map(|axis| within_reach(&corner[axis] - &self.origin[axis])) {
-            [Some(x), Some(y)] => self.rows.cropped(&[x..x + size[0], y..y + size[1]], [-x, -y]),
-            _ => Rows::new(self.rows.planes()),
+        match self {
+            Self::Tree(tree) => tree.region(corner, size),
+            Self::Rows(origin, rows) => {
+                match [0, 1].map(|axis| within_reach(&corner[axis] - &origin[axis])) {
+                    [Some(x), Some(y)] => rows.cropped(&[x..x + size[0], y..y + size[1]], [-x, -y]),
+                    _ => Rows::new(rows.planes()),
+                }
+            }
         }
     }
 
     /// The cells that lie on the grid, and the point that they count from: the grid's corner along
     /// each finite side.
     pub fn rows_from_corner(&self, topology: &Topology) -> Result<(Point, Cow<'_, Rows>)> {
-        let (rows, mut origin) = (self.rows()?, self.origin.clone());
+        let (mut origin, rows) = self.rows()?;
         let (mut keep, mut by) = ([-REACH..REACH, -REACH..REACH], [0; 2]);
         for (axis, side) in topology.sides.into_iter().enumerate() {
             let Some(side) = side else { continue };
@@ -102,7 +141,7 @@ impl Cells {
             return Ok(self);
         }
         Ok(match self.rows_from_corner(topology)? {
-            (origin, Cow::Owned(rows)) => Self::from_rows(origin, rows),
+            (origin, Cow::Owned(rows)) => Self::Rows(origin, rows),
             (_, Cow::Borrowed(_)) => self,
         })
     }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod rows;
+mod tree;
 
 use std::str::FromStr;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use num_bigint::{BigInt, BigUint};
 pub use cells::Bounds;
 pub(crate) use cells::{Cells, Point};
 pub(crate) use rows::{MOST_PLANES, REACH, Rows, Run, Word, low_bits, occupied};
+pub(crate) use tree::{LEAF, LEAF_LOG, Leaf, Quad, Tree};
 
 use crate::error::{Error, Result};
 use crate::{Loader, Options, Rule, Simulation};

@@ -57,6 +57,11 @@ impl Rule {
         Some(self.counts)
     }
 
+    /// Whether Golly expects this rule's macrocell files to have 8x8 leaves.
+    pub(crate) fn has_picture_leaves(&self) -> bool {
+        self.states() == 2
+    }
+
     pub(crate) fn topology(&self) -> &Topology {
         &self.topology
     }

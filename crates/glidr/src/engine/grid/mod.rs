@@ -226,7 +226,7 @@ impl Engine for Grid {
     fn snapshot(&self) -> Arc<Cells> {
         let (mut plain, mut rows) = (self.layout.plain_row(), Rows::new(self.setup.kernel.planes));
         self.rows().for_each(|(y, row)| self.layout.unpack(row, y, &mut plain, &mut rows));
-        Cells::from_rows(self.setup.rule.topology().corner().map(Into::into), rows).into()
+        Cells::Rows(self.setup.rule.topology().corner().map(Into::into), rows).into()
     }
 
     fn memory(&self) -> usize {

@@ -133,7 +133,7 @@ impl Engine for Sparse {
 
     fn snapshot(&self) -> Arc<Cells> {
         let cells = self.live.entries().iter().map(|entry| (entry.cell.0, entry.cell.1, 1)).collect();
-        Cells::from_rows(self.origin.clone(), Rows::from_cells(1, cells)).into()
+        Cells::Rows(self.origin.clone(), Rows::from_cells(1, cells)).into()
     }
 
     fn memory(&self) -> usize {

@@ -213,7 +213,7 @@ impl Engine for Tiles {
     }
 
     fn snapshot(&self) -> Arc<Cells> {
-        Cells::from_rows(self.origin.clone(), self.store.to_rows(self.phase)).into()
+        Cells::Rows(self.origin.clone(), self.store.to_rows(self.phase)).into()
     }
 
     fn memory(&self) -> usize {

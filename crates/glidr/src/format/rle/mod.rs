@@ -74,7 +74,7 @@ pub(super) fn read(text: &[u8], mut draft: Draft) -> Result<Loaded> {
         draft.warn("there is no closing `!`, so the pattern may be cut short");
     }
     let origin = head.position.unwrap_or_else(|| placed(&rule, head.size));
-    draft.finish(rule, Cells::from_rows(origin, body.finish()))
+    draft.finish(rule, Cells::Rows(origin, body.finish()))
 }
 
 /// Whatever follows the `!` is commentary.

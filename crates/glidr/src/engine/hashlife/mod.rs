@@ -1,0 +1,259 @@
+//! HashLife: any generation of a pattern that repeats itself in space and time.
+//!
+//! Nothing travels faster than a cell a generation, so a square of side 4n alone decides its middle,
+//! of side 2n, for n generations. That *result* can be [pieced together](solve) from the results of
+//! thirteen squares of half the side. [Store](store) every distinct square once, with its result, and a
+//! square met again anywhere, at any time, costs one look-up. Doubling the side doubles the time
+//! foreseen, so a regular pattern goes 2^100 generations in a few hundred levels of look-ups.
+//!
+//! A look-up is a cache miss, and in that time the kernel updates some thirty thousand cells. So the
+//! leaves are large, 32x32, and a square of four leaves is simply computed, 16 generations at once.
+//!
+//! A step can stop at any point and start again from the root, where the stored results bring it
+//! straight back. That one mechanism serves for deadlines, for growing the tables and for
+//! [collecting](collect) inside a step.
+
+mod collect;
+mod pace;
+mod pool;
+mod solve;
+mod store;
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::{Deadline, Engine, EngineKind, Setup};
+use crate::error::{Error, Result};
+use crate::memory::refused_by_machine;
+use crate::pattern::{Bounds, Cells, LEAF};
+use crate::rule::Rule;
+use pace::Pace;
+use pool::Id;
+use solve::{Plan, Solver};
+use store::{Cursors, Store};
+
+/// A step is tried on one thread for this long before others are started.
+const ALONE: Duration = Duration::from_millis(1);
+/// Stack for each level of the tree, generous enough for a debug build.
+const STACK_PER_LEVEL: usize = 4096;
+/// Trees up to this height are solved on the caller's own stack.
+const SHALLOW: usize = 128;
+
+pub(super) struct HashLife {
+    setup: Setup,
+    store: Store,
+    cursors: Vec<Cursors>,
+    /// The root, and then the squares that the unfinished step had in hand.
+    roots: Vec<Id>,
+    height: usize,
+    pace: Pace,
+    plan: Plan,
+    /// The seconds spent on the plan, if it is unfinished.
+    begun: Option<f64>,
+    exported: OnceCell<Arc<Cells>>,
+}
+
+impl HashLife {
+    pub fn takes(rule: &Rule) -> bool {
+        rule.topology().is_unbounded() && rule.range() <= LEAF / 4
+    }
+
+    pub fn new(setup: &Setup, cells: &Cells) -> Result<Self> {
+        let (threads, base) = (setup.workers.count(), (LEAF / 2 / setup.kernel.range).ilog2() as usize);
+        let mut engine = Self {
+            setup: setup.clone(),
+            // The rest is for the collector's marks.
+            store: Store::new(setup.kernel.planes, setup.memory / 20 * 19, threads)?,
+            cursors: vec![Cursors::default(); threads],
+            roots: vec![0],
+            height: 0,
+            pace: Pace::new(),
+            plan: Plan { generations: BigUint::ZERO, base, tag: 0, odd_first: false },
+            begun: None,
+            exported: OnceCell::new(),
+        };
+        engine.load(cells)?;
+        Ok(engine)
+    }
+
+    /// Takes up another pattern, and keeps the results that it knows.
+    pub fn load(&mut self, cells: &Cells) -> Result<()> {
+        let tree = cells.tree();
+        self.roots = vec![self.store.import(&tree, &mut self.cursors[0])?];
+        (self.height, self.pace, self.begun, self.exported) =
+            (tree.levels.len() - 1, Pace::new(), None, OnceCell::new());
+        Ok(())
+    }
+
+    /// Fails if a collection leaves no room.
+    fn make_room(&mut self) -> Result<()> {
+        if self.store.is_full() && !self.store.grow()? {
+            self.cursors.fill(Cursors::default());
+            if !collect::collect(&mut self.store, &mut self.roots, self.plan.tag)? {
+                let allowed = self.setup.memory >> 20;
+                return Err(Error::out_of_memory(format!(
+                    "the hashlife engine needs more than the {allowed} MiB of memory that it may use"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The root in the middle of an empty square of twice the side.
+    fn surrounded(&mut self) -> Result<Id> {
+        self.make_room()?;
+        let ([nw, ne, sw, se], cursors) = (self.store.node(self.roots[0]).children, &mut self.cursors[0]);
+        let quarters = [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]];
+        let quarters = quarters.map(|quarter| self.store.join(quarter, self.height, cursors));
+        Ok(self.store.join(quarters, self.height + 1, cursors))
+    }
+
+    /// Whether all the cells are in the middle of the root.
+    fn has_margin(&self) -> bool {
+        let outer_is_empty =
+            |(index, quad): (usize, [Id; 4])| (0..4).all(|child| child == 3 - index || quad[child] == 0);
+        self.height > 0
+            && self
+                .store
+                .children_of(self.store.node(self.roots[0]).children)
+                .into_iter()
+                .enumerate()
+                .all(outer_is_empty)
+    }
+
+    /// Gives the root the least margin that the planned step cannot cross.
+    fn fit_root(&mut self) -> Result<()> {
+        let least = (self.plan.generations.bits() as usize).saturating_sub(self.plan.base);
+        while self.height > least && self.has_margin() {
+            self.make_room()?;
+            let middle = self.store.inner_quad(self.store.node(self.roots[0]).children);
+            self.height -= 1;
+            self.roots[0] = self.store.join(middle, self.height, &mut self.cursors[0]);
+        }
+        while self.height < least || !self.has_margin() {
+            self.roots[0] = self.surrounded()?;
+            self.height += 1;
+        }
+        Ok(())
+    }
+
+    /// Works on the planned step. If it finishes, the result becomes the root.
+    fn attempt(&mut self, threads: usize, deadline: Deadline) -> Result<bool> {
+        let (top, height, halt) = (self.surrounded()?, self.height + 1, &AtomicBool::new(false));
+        let (store, kernel, plan) = (&self.store, &*self.setup.kernel, &self.plan);
+        let work = move |cursors: &mut Cursors| {
+            cursors.shared = threads > 1;
+            let leaves = vec![[0; LEAF]; 9 * store.planes];
+            let mut solver = Solver {
+                store,
+                kernel,
+                plan,
+                deadline,
+                halt,
+                cursors,
+                unfinished: vec![top],
+                visits: [0; 2],
+                leaves,
+            };
+            let result = solver.solve_root(top, height);
+            halt.store(true, std::sync::atomic::Ordering::Relaxed);
+            (result, solver.unfinished)
+        };
+        let stack = (1 << 18) + height * STACK_PER_LEVEL;
+        let outcomes: Vec<_> = std::thread::scope(|scope| {
+            let (own, others) = self.cursors[..threads].split_at_mut((height <= SHALLOW).into());
+            let start = |cursors| {
+                std::thread::Builder::new().stack_size(stack).spawn_scoped(scope, move || work(cursors)).ok()
+            };
+            let helpers: Vec<_> = others.iter_mut().filter_map(start).collect();
+            let finish = |helper: std::thread::ScopedJoinHandle<_>| {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            own.iter_mut().map(work).chain(helpers.into_iter().map(finish)).collect()
+        });
+        if outcomes.is_empty() {
+            return Err(refused_by_machine(stack));
+        }
+        self.roots.truncate(1);
+        match outcomes.iter().find_map(|(result, _)| *result) {
+            Some(result) => (self.roots[0], self.exported) = (result, OnceCell::new()),
+            None => self.roots.extend(outcomes.into_iter().flat_map(|(_, unfinished)| unfinished)),
+        }
+        Ok(self.roots.len() == 1)
+    }
+
+    /// Starts a step or goes on with it, and counts it off if it ends.
+    fn work(&mut self, remaining: &mut BigUint, deadline: &Deadline) -> Result<()> {
+        let start = Instant::now();
+        if self.begun.is_none_or(|seconds| self.plan.generations > *remaining || self.pace.gives_up(seconds))
+        {
+            let (generations, odd_first) = self.pace.next(remaining);
+            if generations != self.plan.generations {
+                self.plan.tag = self.plan.tag.wrapping_add(1);
+            }
+            (self.plan.generations, self.plan.odd_first, self.begun) = (generations, odd_first, None);
+            self.fit_root()?;
+        }
+        let finished = match self.begun {
+            None => self.attempt(1, deadline.within(ALONE))?,
+            Some(_) => self.attempt(self.cursors.len(), deadline.within(Duration::from_millis(250)))?,
+        };
+        let seconds = self.begun.take().unwrap_or(0.0) + start.elapsed().as_secs_f64();
+        if finished {
+            *remaining -= &self.plan.generations;
+            self.pace.finished(&self.plan.generations, seconds);
+        } else {
+            self.begun = Some(seconds);
+        }
+        Ok(())
+    }
+
+    fn cells(&self) -> &Arc<Cells> {
+        self.exported.get_or_init(|| Cells::Tree(self.store.export(self.roots[0], self.height)).into())
+    }
+}
+
+impl Engine for HashLife {
+    fn advance(&mut self, remaining: &mut BigUint, deadline: &Deadline) -> Result<()> {
+        while !remaining.is_zero() {
+            if let Err(error) = self.work(remaining, deadline) {
+                // A shorter step holds fewer squares at once.
+                let was_under_way = self.roots.len() > 1;
+                self.roots.truncate(1);
+                self.begun = None;
+                if !(was_under_way && self.pace.shorten(&self.plan.generations)) {
+                    return Err(error);
+                }
+            }
+            if deadline.has_passed() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn population(&self) -> BigUint {
+        self.cells().population()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.cells().bounds()
+    }
+
+    fn snapshot(&self) -> Arc<Cells> {
+        self.cells().clone()
+    }
+
+    fn memory(&self) -> usize {
+        self.store.bytes()
+    }
+
+    fn kind(&self) -> EngineKind {
+        EngineKind::HashLife
+    }
+}

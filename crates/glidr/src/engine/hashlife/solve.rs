@@ -1,0 +1,305 @@
+//! The recursion: the middle of a square at a later time, from the same question about smaller squares.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use num_bigint::BigUint;
+
+use super::pool::{Id, Record};
+use super::store::{Cursors, LEAF_BIT, Node, Store, hash_quad};
+use crate::engine::Deadline;
+use crate::kernel::Kernel;
+use crate::pattern::{LEAF, Leaf, Quad};
+
+/// Calls of `must_stop` between looks at the store. At most 16 records are added between two calls.
+const LOOK_EVERY: u32 = 16;
+/// What `Node::worth` becomes when a result is used again.
+const REUSED: u8 = 3;
+
+/// One step of the whole pattern, of any length.
+///
+/// A square of height h foresees 2^(base + h) generations. If it is asked for less, that is always the
+/// step's length modulo this power, so one partial result for each square serves the whole step.
+pub(super) struct Plan {
+    pub generations: BigUint,
+    /// log2 of the generations that the smallest node foresees.
+    pub base: usize,
+    /// Marks the partial results that belong to this length.
+    pub tag: u32,
+    /// Whether the odd part of the time comes first, so that the full parts start at round generations.
+    pub odd_first: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Amount {
+    Full,
+    Partial,
+}
+
+/// One thread's work on a step.
+///
+/// Every thread starts at the root. It marks the square that it is solving, and leaves marked squares
+/// until last, so the threads spread over the tree with no queue. If nothing else is left, it goes into
+/// a marked square too and helps there. Equal squares have one id, so all arrive at the same result.
+pub(super) struct Solver<'a> {
+    pub store: &'a Store,
+    pub kernel: &'a Kernel,
+    pub plan: &'a Plan,
+    pub deadline: Deadline,
+    /// Tells every thread to return.
+    pub halt: &'a AtomicBool,
+    pub cursors: &'a mut Cursors,
+    /// The squares that were in hand when it was told to. With them, a new start soon catches up.
+    pub unfinished: Vec<Id>,
+    /// Calls of `must_stop` and of `count_finished`.
+    pub visits: [u32; 2],
+    /// Room for nine leaves.
+    pub leaves: Vec<Leaf>,
+}
+
+impl Solver<'_> {
+    /// `None` if it had to stop.
+    pub fn solve_root(&mut self, root: Id, height: usize) -> Option<Id> {
+        self.results([root], height, Amount::Partial).map(|[result]| result)
+    }
+
+    #[inline(always)]
+    fn known(&self, node: &Node, amount: Amount) -> Option<Id> {
+        let memo = match amount {
+            Amount::Full => node.full.load(Acquire),
+            Amount::Partial => {
+                Some(node.partial.load(Acquire)).filter(|memo| (memo >> 32) as u32 == self.plan.tag)? as u32
+            }
+        };
+        memo.checked_sub(1)
+    }
+
+    #[inline(always)]
+    fn remember(&self, node: &Node, amount: Amount, result: Id) {
+        match amount {
+            Amount::Full => node.full.store(result + 1, Release),
+            Amount::Partial => {
+                node.partial.store(u64::from(self.plan.tag) << 32 | u64::from(result + 1), Release)
+            }
+        }
+    }
+
+    /// The results of several squares of one height.
+    #[inline(always)]
+    fn results<const N: usize>(&mut self, ids: [Id; N], height: usize, amount: Amount) -> Option<[Id; N]> {
+        let (mut results, mut missing) = ([0; N], 0u32);
+        for index in 0..N {
+            let node = self.store.node(ids[index]);
+            match self.known(node, amount) {
+                Some(result) => {
+                    results[index] = result;
+                    if node.worth.load(Relaxed) != REUSED {
+                        node.worth.store(REUSED, Relaxed);
+                    }
+                }
+                None => missing |= u32::from(ids[index] != 0) << index,
+            }
+        }
+        if missing != 0 && height == 0 {
+            self.solve_smallest(&ids, missing, amount, &mut results);
+        } else if missing != 0 && !self.solve_missing(&ids, missing, height, amount, &mut results) {
+            self.unfinished.extend(ids);
+            return None;
+        }
+        Some(results)
+    }
+
+    fn solve_missing(
+        &mut self,
+        ids: &[Id],
+        mut missing: u32,
+        height: usize,
+        amount: Amount,
+        results: &mut [Id],
+    ) -> bool {
+        let (store, shared) = (self.store, self.cursors.shared);
+        for polite in [shared, false] {
+            for index in ones(missing) {
+                let node = store.node(ids[index]);
+                results[index] = match self.known(node, amount) {
+                    Some(result) => result,
+                    None if polite && node.busy.load(Relaxed) => continue,
+                    None => {
+                        node.busy.store(true, Relaxed);
+                        let result = self.solve(node, height, amount);
+                        result.inspect(|&result| self.remember(node, amount, result));
+                        node.busy.store(false, Relaxed);
+                        let Some(result) = result else { return false };
+                        result
+                    }
+                };
+                missing &= !(1 << index);
+            }
+        }
+        true
+    }
+
+    /// Hands squares of four leaves to the kernel. The table's cache misses hide behind its work.
+    fn solve_smallest(&mut self, ids: &[Id], missing: u32, amount: Amount, results: &mut [Id]) {
+        let (store, planes, mut hashes) = (self.store, self.store.planes, [None; 9]);
+        let longest = 1 << self.plan.base;
+        let generations = match amount {
+            Amount::Full => longest,
+            Amount::Partial => self.plan.generations.iter_u32_digits().next().unwrap_or(0) as usize % longest,
+        };
+        for index in ones(missing) {
+            store
+                .node(ids[index])
+                .children
+                .into_iter()
+                .for_each(|leaf| store.leaves.prefetch(leaf & !LEAF_BIT));
+        }
+        let mut previous = None;
+        for index in ones(missing) {
+            let middle = &mut self.leaves[index * planes..][..planes];
+            self.kernel.step_square(
+                self.store.quarters(store.node(ids[index]).children),
+                generations,
+                middle,
+            );
+            hashes[index] = Leaf::hash(middle);
+            store.leaves.prefetch_slot(hashes[index].unwrap_or(0));
+            store.leaves.prefetch_match(std::mem::replace(&mut previous, hashes[index]).unwrap_or(0));
+        }
+        for index in ones(missing) {
+            results[index] =
+                store.intern_leaf(&self.leaves[index * planes..][..planes], hashes[index], self.cursors);
+            self.remember(store.node(ids[index]), amount, results[index]);
+        }
+    }
+
+    /// Nine overlapping squares are taken through the first half of the time. Their results make four,
+    /// which are taken through the second.
+    fn solve(&mut self, node: &Node, height: usize, amount: Amount) -> Option<Id> {
+        if self.must_stop() {
+            return None;
+        }
+        let below = height - 1;
+        let (first, second) = self.halves(below, amount);
+        let [nw, ne, sw, se] = node.children;
+        let [a, b, c, d] = self.store.children_of(node.children);
+        let between = [
+            [a[1], b[0], a[3], b[2]],
+            [a[2], a[3], c[0], c[1]],
+            [a[3], b[2], c[1], d[0]],
+            [b[2], b[3], d[0], d[1]],
+            [c[1], d[0], c[3], d[2]],
+        ];
+        let (nine, r) = match first {
+            Some(amount) => {
+                let [north, west, centre, east, south] = self.join_all(between, below);
+                let nine = [nw, north, ne, west, centre, east, sw, south, se];
+                (nine, self.results(nine, below, amount)?)
+            }
+            None => {
+                let [north, west, centre, east, south] = between;
+                ([0; 9], self.middles([a, north, b, west, centre, east, c, south, d], below))
+            }
+        };
+        // Returning from a deep tree adds squares too.
+        if self.must_stop() {
+            self.unfinished.extend(nine);
+            return None;
+        }
+        let quads = [
+            [r[0], r[1], r[3], r[4]],
+            [r[1], r[2], r[4], r[5]],
+            [r[3], r[4], r[6], r[7]],
+            [r[4], r[5], r[7], r[8]],
+        ];
+        let quarters = match second {
+            Some(amount) => {
+                let four = self.join_all(quads, below);
+                let quarters = self.results(four, below, amount).filter(|_| !self.must_stop());
+                quarters.or_else(|| {
+                    self.unfinished.extend(nine.into_iter().chain(four));
+                    None
+                })?
+            }
+            None => self.middles(quads, below),
+        };
+        self.count_finished();
+        Some(self.store.join(quarters, below, self.cursors))
+    }
+
+    /// What the squares of height `below` are asked for in each half. `None` is no time at all.
+    #[inline(always)]
+    fn halves(&self, below: usize, amount: Amount) -> (Option<Amount>, Option<Amount>) {
+        if amount == Amount::Full {
+            return (Some(Amount::Full), Some(Amount::Full));
+        }
+        let (generations, bit) = (&self.plan.generations, (self.plan.base + below) as u64);
+        let full = generations.bit(bit).then_some(Amount::Full);
+        let odd = generations.trailing_zeros().is_some_and(|zeros| zeros < bit).then_some(Amount::Partial);
+        if full.is_some() && (self.plan.odd_first || odd.is_none()) { (odd, full) } else { (full, odd) }
+    }
+
+    /// Looks several nodes up at once, so that their cache misses overlap.
+    #[inline(always)]
+    fn join_all<const N: usize>(&mut self, quads: [Quad; N], height: usize) -> [Id; N] {
+        let (mut hashes, mut ids) = ([0; N], [0; N]);
+        for index in 0..N {
+            hashes[index] = hash_quad(quads[index]);
+            self.store.nodes.prefetch_slot(hashes[index]);
+        }
+        hashes.iter().for_each(|&hash| self.store.nodes.prefetch_match(hash));
+        for index in 0..N {
+            ids[index] = self.store.intern_node(quads[index], hashes[index], height, self.cursors);
+        }
+        ids
+    }
+
+    /// The middles, as they are now, of squares of this height.
+    #[inline(never)]
+    fn middles<const N: usize>(&mut self, quads: [Quad; N], height: usize) -> [Id; N] {
+        let store = self.store;
+        if height > 0 {
+            return self.join_all(quads.map(|quad| store.inner_quad(quad)), height - 1);
+        }
+        quads.map(|quad| {
+            if quad == [0; 4] {
+                return 0;
+            }
+            let ([nw, ne, sw, se], middle) = (store.quarters(quad), &mut self.leaves[..store.planes]);
+            for (plane, rows) in middle.iter_mut().enumerate() {
+                for y in 0..LEAF / 2 {
+                    rows[y] = nw[plane][y + LEAF / 2] >> 16 | ne[plane][y + LEAF / 2] << 16;
+                    rows[y + LEAF / 2] = sw[plane][y] >> 16 | se[plane][y] << 16;
+                }
+            }
+            store.intern_leaf(middle, Leaf::hash(middle), self.cursors)
+        })
+    }
+
+    #[inline(always)]
+    fn must_stop(&mut self) -> bool {
+        self.visits[0] = self.visits[0].wrapping_add(1);
+        if self.visits[0].is_multiple_of(LOOK_EVERY) && self.store.is_full() {
+            self.halt.store(true, Relaxed);
+        }
+        self.halt.load(Relaxed)
+    }
+
+    /// Only finished squares lead to a look at the clock, so every start gets something done.
+    #[inline(always)]
+    fn count_finished(&mut self) {
+        self.visits[1] = self.visits[1].wrapping_add(1);
+        if self.visits[1].is_multiple_of(64) && self.deadline.has_passed() {
+            self.halt.store(true, Relaxed);
+        }
+    }
+}
+
+#[inline(always)]
+fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
+}
