@@ -1,6 +1,7 @@
 //! The arguments that several commands share.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use glidr::{BigUint, EngineKind, Loaded, Loader, Options};
@@ -38,23 +39,57 @@ impl Source {
 
 #[derive(Args)]
 pub struct Resources {
-    /// The algorithm: auto, sparse, tiles or grid. All give the same cells
+    /// The algorithm: auto, sparse, tiles, grid or hashlife. All give the same cells
     #[arg(long, default_value_t, help_heading = "Engine")]
     engine: EngineKind,
 
     /// Use at most N threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Engine")]
     threads: Option<u16>,
+
+    /// Use at most this much memory, like 500M or 2G [default: three quarters of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = bytes, help_heading = "Engine")]
+    memory: Option<usize>,
 }
 
 impl Resources {
     pub fn options(&self) -> Options {
         let options = Options::new().engine(self.engine);
+        let options = self.memory.into_iter().fold(options, Options::memory);
         self.threads.iter().fold(options, |options, &threads| options.threads(threads.into()))
+    }
+
+    /// The options as they would be typed again. Memory is left out where there was too little.
+    pub fn words(&self, with_memory: bool) -> Vec<String> {
+        let engine = (self.engine != EngineKind::Auto).then(|| format!("--engine={}", self.engine));
+        let threads = self.threads.map(|threads| format!("--threads={threads}"));
+        let memory =
+            self.memory.filter(|_| with_memory).map(|bytes| format!("--memory={}M", bytes.div_ceil(1 << 20)));
+        [engine, threads, memory].into_iter().flatten().collect()
     }
 }
 
 pub fn positive_count(text: &str) -> Result<BigUint, String> {
     let count = glidr::parse_count(text).map_err(|error| error.to_string())?;
     if count == BigUint::ZERO { Err("it must be at least 1".into()) } else { Ok(count) }
+}
+
+/// K, M, G and T are powers of 1,024, as in other memory settings.
+fn bytes(text: &str) -> Result<usize, String> {
+    let binary = if text.ends_with(['k', 'K', 'm', 'M', 'g', 'G', 't', 'T']) {
+        format!("{text}iB")
+    } else {
+        text.into()
+    };
+    let size = binary.parse::<bytesize::ByteSize>().ok().filter(|size| size.0 >= 1 << 20);
+    size.map(|size| usize::try_from(size.0).unwrap_or(usize::MAX))
+        .ok_or_else(|| "write a size of at least 1M, like 500M or 2G".into())
+}
+
+/// A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or_else(|| "write a time like 500ms, 30s, 10m or 1h".into())
 }

@@ -10,6 +10,9 @@ pub enum Failure {
     Library(glidr::Error),
     /// Standard input or output failed.
     Stream(io::Error),
+    Usage(String),
+    /// It has been explained already; this is the exit status.
+    Reported(u8),
 }
 
 impl From<glidr::Error> for Failure {
@@ -31,6 +34,11 @@ impl Failure {
             Self::Stream(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Self::Stream(error) => complain(error),
             Self::Library(error) => complain(error),
+            Self::Usage(message) => {
+                complain(message);
+                return ExitCode::from(2);
+            }
+            Self::Reported(status) => return ExitCode::from(status),
         }
         ExitCode::FAILURE
     }

@@ -6,6 +6,8 @@ mod play;
 mod progress;
 mod report;
 mod run;
+mod saving;
+mod stop;
 
 use std::process::ExitCode;
 

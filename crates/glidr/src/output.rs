@@ -25,6 +25,7 @@ pub struct Output {
     path: PathBuf,
     format: Format,
     gzip: bool,
+    overwrites: bool,
 }
 
 impl Output {
@@ -34,10 +35,30 @@ impl Output {
         let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
         let plain = if gzip { path.with_extension("") } else { path.into() };
         let format = Format::from_extension(&plain.extension().unwrap_or_default().to_string_lossy());
-        let output =
-            Self { path: path.into(), format: format.map_err(|error| error.in_file(path.display()))?, gzip };
+        let output = Self {
+            path: path.into(),
+            format: format.map_err(|error| error.in_file(path.display()))?,
+            gzip,
+            overwrites: true,
+        };
         output.draft().map_err(|error| output.failure(error))?;
         Ok(output)
+    }
+
+    /// Like [`new`](Self::new), but never overwrites: if the name is taken when the pattern is saved,
+    /// that is an error, and if it is taken now, `name-2.mc`, `name-3.mc` and so on are tried.
+    pub fn unused(path: impl AsRef<Path>) -> Result<Self> {
+        let (path, mut free) = (path.as_ref(), path.as_ref().to_owned());
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let plain = name.strip_suffix(".gz").unwrap_or(&name);
+        let (stem, extension) = name.split_at(plain.rfind('.').unwrap_or(plain.len()));
+        for number in 2.. {
+            if free.symlink_metadata().is_err() {
+                break;
+            }
+            free.set_file_name(format!("{stem}-{number}{extension}"));
+        }
+        Ok(Self { overwrites: false, ..Self::new(free)? })
     }
 
     /// Where the pattern goes.
@@ -69,7 +90,8 @@ impl Output {
         let warnings = written.map_err(|error| error.in_file(self.path.display()))?;
         file.flush().and_then(|()| draft.as_file().sync_all()).map_err(|error| self.failure(error))?;
         drop(file);
-        draft.persist(target).map_err(|failed| self.failure(failed.error))?;
+        if self.overwrites { draft.persist(target) } else { draft.persist_noclobber(target) }
+            .map_err(|failed| self.failure(failed.error))?;
         Ok(warnings.into_iter().map(|warning| format!("{}: {warning}", self.path.display())).collect())
     }
 

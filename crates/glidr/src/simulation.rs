@@ -1,6 +1,7 @@
 //! A pattern in motion.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use num_bigint::BigUint;
@@ -43,10 +44,38 @@ impl Simulation {
 
     /// Advances by exactly so many generations. The count is any integer type or a [`BigUint`].
     pub fn advance(&mut self, generations: impl TryInto<BigUint>) -> Result<()> {
+        self.advance_unless(generations, &AtomicBool::new(false)).map(drop)
+    }
+
+    /// Advances like [`advance`](Self::advance), but stops within about 50 ms of `cancelled` being set
+    /// by any thread. Says whether it went all the way.
+    ///
+    /// ```
+    /// use std::sync::atomic::{AtomicBool, Ordering};
+    /// use glidr::{Loader, Options, Simulation};
+    ///
+    /// let boiling = Loader::new().rule("B34/S34:T200,200").load("random:200x200")?.pattern;
+    /// let (mut simulation, cancelled) = (Simulation::new(boiling, &Options::new())?, AtomicBool::new(false));
+    /// let finished = std::thread::scope(|scope| {
+    ///     scope.spawn(|| cancelled.store(true, Ordering::Relaxed));
+    ///     simulation.advance_unless(u64::MAX, &cancelled)
+    /// })?;
+    /// assert!(!finished && simulation.bounds().is_some());
+    /// # Ok::<(), glidr::Error>(())
+    /// ```
+    pub fn advance_unless(
+        &mut self,
+        generations: impl TryInto<BigUint>,
+        cancelled: &AtomicBool,
+    ) -> Result<bool> {
         let generations = generations
             .try_into()
             .map_err(|_| Error::invalid("a pattern cannot advance by a negative count"))?;
-        self.advance_towards(&(&self.generation + generations), Duration::MAX).map(drop)
+        let target = &self.generation + generations;
+        while self.generation != target && !cancelled.load(Ordering::Relaxed) {
+            self.advance_towards(&target, Duration::from_millis(50))?;
+        }
+        Ok(self.generation == target)
     }
 
     /// Works towards generation `target` for about `time`, and says whether it is there. Calling it

@@ -74,7 +74,7 @@ impl Setup {
             )));
         }
         Ok(match kind {
-            EngineKind::Auto => Box::new(auto::Auto::new(self, cells)),
+            EngineKind::Auto => auto::start(self, cells),
             EngineKind::HashLife => Box::new(hashlife::HashLife::new(self, cells)?),
             EngineKind::Sparse => Box::new(sparse::Sparse::new(self, cells)?),
             EngineKind::Tiles => Box::new(tiles::Tiles::new(self, cells)?),
@@ -98,7 +98,6 @@ fn takes(kind: EngineKind, rule: &Rule) -> bool {
 pub(crate) struct Deadline(Option<Instant>);
 
 impl Deadline {
-    #[cfg(test)]
     pub fn never() -> Self {
         Self(None)
     }

@@ -71,6 +71,14 @@ impl Cells {
         }
     }
 
+    /// About how many squares of 32x32 cells hold something.
+    pub fn spread(&self) -> f64 {
+        match self {
+            Self::Rows(_, rows) => rows.bytes() as f64 / 128.0,
+            Self::Tree(tree) => tree.leaves_unshared() as f64,
+        }
+    }
+
     pub fn tree(&self) -> Cow<'_, Tree> {
         match self {
             Self::Rows(origin, rows) => Cow::Owned(Tree::from_rows(origin, rows)),

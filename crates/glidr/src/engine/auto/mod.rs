@@ -1,8 +1,12 @@
-//! The automatic engine: it times the engine at work, gives its rival a trial now and then, and keeps
-//! whichever is faster.
+//! The automatic engine. It measures as it runs, and moves the pattern when another engine is faster:
+//! between tiles and HashLife on the [plane], and between grid and tiles on a [bounded] grid.
+
+mod bounded;
+mod cycle;
+mod plane;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -11,83 +15,29 @@ use super::{Deadline, Engine, EngineKind, Setup, takes};
 use crate::error::Result;
 use crate::pattern::{Bounds, Cells};
 
-/// Trials take about this share of the time.
-const TRIAL_SHARE: f64 = 0.04;
-
-pub(super) struct Auto {
-    setup: Setup,
-    engine: Box<dyn Engine>,
-    started: bool,
-    /// Seconds that the last trial took, or that the first may take.
-    trial_cost: f64,
-    since_trial: f64,
-}
-
-impl Auto {
-    pub fn new(setup: &Setup, cells: &Arc<Cells>) -> Self {
-        let area = setup.rule.topology().size().map(|[width, height]| width as f64 * height as f64);
-        let dense = area.is_some_and(|area| area <= 64.0 * cells.bytes() as f64 + 65536.0);
-        let order =
-            if dense { [EngineKind::Grid, EngineKind::Tiles] } else { [EngineKind::Tiles, EngineKind::Grid] };
-        let kind = order.into_iter().find(|&kind| takes(kind, &setup.rule)).unwrap_or(EngineKind::Sparse);
-        let engine = Box::new(Waiting { kind, cells: cells.clone() });
-        Self {
-            setup: setup.clone(),
-            engine,
-            started: false,
-            trial_cost: 2e-4 + area.unwrap_or(0.0) * 1e-9,
-            since_trial: 0.0,
-        }
-    }
-
-    fn rival(&self) -> Option<EngineKind> {
-        let rival = if self.engine.kind() == EngineKind::Grid { EngineKind::Tiles } else { EngineKind::Grid };
-        takes(rival, &self.setup.rule).then_some(rival)
-    }
-
-    fn try_rival(&mut self, kind: EngineKind, rate_to_beat: f64, remaining: &mut BigUint) -> Result<()> {
-        let setup =
-            Setup { memory: self.setup.memory.saturating_sub(self.engine.memory()), ..self.setup.clone() };
-        let mut rival = setup.start(kind, &self.engine.snapshot())?;
-        let (mut left, mut rate) = (remaining.clone(), 0.0);
-        // The first rounds warm it up.
-        for _ in 0..3 {
-            let goal = left.clone().min(32u32.into());
-            let (mut round, start) = (goal.clone(), Instant::now());
-            rival.advance(&mut round, &Deadline::after(Duration::MAX))?;
-            rate = 32.0 / start.elapsed().as_secs_f64();
-            left -= goal;
-        }
-        if rate > 1.1 * rate_to_beat {
-            (self.engine, *remaining) = (rival, left);
-        }
-        Ok(())
+pub(super) fn start(setup: &Setup, cells: &Arc<Cells>) -> Box<dyn Engine> {
+    let waiting = |kind| Waiting { kind, cells: cells.clone() };
+    if takes(EngineKind::HashLife, &setup.rule) {
+        Box::new(Auto(plane::Plane::new(setup, waiting(plane::first_engine(cells)))))
+    } else {
+        Box::new(Auto(bounded::Bounded::new(setup, waiting(bounded::first_engine(setup, cells)))))
     }
 }
 
-impl Engine for Auto {
+trait Policy: Send {
+    /// The engine that holds the pattern.
+    fn engine(&self) -> &dyn Engine;
+
+    /// A moment's work, and perhaps a change of engine.
+    fn work(&mut self, remaining: &mut BigUint, deadline: &Deadline) -> Result<()>;
+}
+
+struct Auto<P>(P);
+
+impl<P: Policy> Engine for Auto<P> {
     fn advance(&mut self, remaining: &mut BigUint, deadline: &Deadline) -> Result<()> {
-        if !self.started && !remaining.is_zero() {
-            self.engine = self.setup.start(self.engine.kind(), &self.engine.snapshot())?;
-            self.started = true;
-        }
-        let Some(_) = self.rival() else { return self.engine.advance(remaining, deadline) };
         while !remaining.is_zero() {
-            let (before, start) = (remaining.clone(), Instant::now());
-            self.engine.advance(remaining, &deadline.within(Duration::from_millis(2)))?;
-            let seconds = start.elapsed().as_secs_f64();
-            let rate = (before - &*remaining).to_f64().unwrap_or(f64::MAX) / seconds;
-            self.since_trial += seconds;
-            let seconds_left = remaining.to_f64().unwrap_or(f64::MAX) / rate;
-            if let Some(rival) = self
-                .rival()
-                .filter(|_| self.trial_cost < TRIAL_SHARE * self.since_trial.min(4.0 * seconds_left))
-            {
-                let start = Instant::now();
-                // A rival that does not fit in memory has simply lost.
-                let _ = self.try_rival(rival, rate, remaining);
-                (self.trial_cost, self.since_trial) = (start.elapsed().as_secs_f64(), 0.0);
-            }
+            self.0.work(remaining, deadline)?;
             if deadline.has_passed() {
                 break;
             }
@@ -96,24 +46,66 @@ impl Engine for Auto {
     }
 
     fn population(&self) -> BigUint {
-        self.engine.population()
+        self.0.engine().population()
     }
 
     fn bounds(&self) -> Option<Bounds> {
-        self.engine.bounds()
+        self.0.engine().bounds()
     }
 
     fn snapshot(&self) -> Arc<Cells> {
-        self.engine.snapshot()
+        self.0.engine().snapshot()
     }
 
     fn memory(&self) -> usize {
-        self.engine.memory()
+        self.0.engine().memory()
     }
 
     fn kind(&self) -> EngineKind {
-        self.engine.kind()
+        self.0.engine().kind()
     }
+}
+
+/// Generations done and the time that they took.
+#[derive(Clone, Copy, Default)]
+struct Work {
+    generations: f64,
+    seconds: f64,
+}
+
+impl Work {
+    /// Advances by at most `most` generations.
+    fn measure(
+        engine: &mut dyn Engine,
+        most: Option<u64>,
+        remaining: &mut BigUint,
+        deadline: &Deadline,
+    ) -> Result<Self> {
+        let goal = most.map_or_else(
+            || remaining.clone(),
+            |most| remaining.to_u64().map_or(most, |all| all.min(most)).into(),
+        );
+        let (mut left, start) = (goal.clone(), Instant::now());
+        let outcome = engine.advance(&mut left, deadline);
+        let done = goal - left;
+        *remaining -= &done;
+        outcome.map(|()| Self { generations: roughly(&done), seconds: start.elapsed().as_secs_f64() })
+    }
+
+    fn add(&mut self, more: Self) {
+        self.generations += more.generations;
+        self.seconds += more.seconds;
+    }
+
+    /// Seconds for each generation.
+    fn cost(self) -> f64 {
+        self.seconds / self.generations.max(1.0)
+    }
+}
+
+/// Capped, so that products and sums of counts stay finite.
+fn roughly(count: &BigUint) -> f64 {
+    count.to_f64().map_or(1e100, |count| count.min(1e100))
 }
 
 /// Stands in for the first engine until there is something to do, so that looking costs nothing.

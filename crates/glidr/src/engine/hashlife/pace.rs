@@ -20,7 +20,7 @@ pub(super) struct Pace {
 
 impl Pace {
     pub fn new() -> Self {
-        Self { power: 4, leap: 1, ..Self::default() }
+        Self { power: 6, leap: 3, ..Self::default() }
     }
 
     /// The length of the next step, and whether its odd part should come first.
@@ -33,7 +33,7 @@ impl Pace {
     pub fn finished(&mut self, generations: &BigUint, seconds: f64) {
         self.done += generations;
         self.total_seconds += seconds;
-        let dearer = seconds / self.last_seconds.max(1e-4);
+        let dearer = if self.last_seconds > 0.0 { seconds / self.last_seconds } else { 1.0 };
         self.last_seconds = seconds;
         if generations.bits() + 1 < self.power as u64 {
             // The caller wants short steps, which says nothing about long ones.
@@ -42,8 +42,8 @@ impl Pace {
         let risks_too_much = seconds > 2f64.max(self.total_seconds / 4.0) && (self.leap == 0 || dearer > 1.8);
         self.leap = match () {
             () if risks_too_much => 0,
-            () if seconds < 1e-3 => (2 * self.leap).clamp(2, (self.power / 4).max(3)),
-            () if dearer < 2f64.powf(self.leap as f64 * 0.6) => (self.leap + 1).min(4),
+            () if seconds < 1e-3 => (2 * self.leap).clamp(2, (self.power / 4).max(4)),
+            () if dearer < 2f64.powf(self.leap as f64 * 0.6) => (2 * self.leap).clamp(1, 4),
             () => 1,
         };
         self.power += self.leap;

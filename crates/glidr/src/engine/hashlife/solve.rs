@@ -285,11 +285,14 @@ impl Solver<'_> {
         self.halt.load(Relaxed)
     }
 
-    /// Only finished squares lead to a look at the clock, so every start gets something done.
+    /// Only finished squares lead to a look at the clock, so a start gets more done than it took to descend.
     #[inline(always)]
     fn count_finished(&mut self) {
         self.visits[1] = self.visits[1].wrapping_add(1);
-        if self.visits[1].is_multiple_of(64) && self.deadline.has_passed() {
+        if self.visits[1].is_multiple_of(64)
+            && u64::from(self.visits[1]) > self.plan.generations.bits()
+            && self.deadline.has_passed()
+        {
             self.halt.store(true, Relaxed);
         }
     }

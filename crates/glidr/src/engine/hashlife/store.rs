@@ -118,7 +118,7 @@ impl Store {
     /// The slots for a table that is to take `pool`'s records and as many again. Small tables grow faster.
     pub fn slots_for<T: Record>(&self, pool: &Pool<T>) -> usize {
         let records = pool.len() + self.slack;
-        (records * if records * 1024 < self.allowance.min(1 << 30) { 6 } else { 3 })
+        (records * if records * 1024 < self.allowance.min(1 << 27) { 6 } else { 3 })
             .next_power_of_two()
             .min(1 << 31)
     }

@@ -171,7 +171,12 @@ impl Tiles {
         Ok(done)
     }
 
-    fn is_asleep(&self) -> bool {
+    /// How many tiles the last step computed.
+    pub fn awake(&self) -> usize {
+        self.stepped.len()
+    }
+
+    pub fn is_asleep(&self) -> bool {
         self.stepped.is_empty() && self.strides == [Some(self.stride()); 2]
     }
 }
