@@ -7,10 +7,10 @@ from peers import CACHE, GLIDR, GOLLY, soup, timed
 
 # Each pattern with its horizons, as powers of two.
 COLLECTION = {
-    "Life/Methuselahs/acorn.lif": (12, 40),
+    "Life/Methuselahs/blom.rle": (12, 40),
     "Life/Methuselahs/lidka-predecessor.rle": (15, 20),
     "Life/Methuselahs/ark1.rle": (14, 24),
-    "Life/Breeders/breeder.lif": (12, 30),
+    "Life/Breeders/rake-breeder.rle": (12, 30),
     "Life/Breeders/spacefiller.rle": (10, 30),
     "Life/Breeders/switch-engine-breeder-MR.rle": (12, 22),
     "Life/Guns/golly-ticker.rle": (10, 24),

@@ -14,9 +14,13 @@ pub struct Source {
     /// random:WxH, or RLE such as 'bo$2bo$3o!'
     input: PathBuf,
 
-    /// Replace the file's rule and grid: B36/S23, B3/S23:T100,80 (a torus), B3/S23:P6,6 (dead edges)
+    /// Replace the file's rule and grid: B36/S23, HighLife, 345/2/4, WireWorld, B3/S23:T100,80 (a torus), B3/S23:P6,6 (dead edges)
     #[arg(long, help_heading = "Input")]
     rule: Option<String>,
+
+    /// Where .rule files are, besides the pattern's folder, GLIDR_RULES and an installed Golly's
+    #[arg(long, value_name = "DIR", value_parser = folder, help_heading = "Input")]
+    rules_dir: Vec<PathBuf>,
 
     /// The seed of random:WxH
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Input")]
@@ -31,6 +35,7 @@ impl Source {
     /// Loads the pattern and prints its warnings.
     pub fn load(&self) -> Result<Loaded, Failure> {
         let loader = Loader::new().seed(self.seed).density(self.density);
+        let loader = self.rules_dir.iter().fold(loader, Loader::rules_dir);
         let loaded = self.rule.iter().fold(loader, Loader::rule).load(&self.input)?;
         warn(&loaded.warnings);
         Ok(loaded)
@@ -92,4 +97,8 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     seconds
         .or_else(|| humantime::parse_duration(text).ok())
         .ok_or_else(|| "write a time like 500ms, 30s, 10m or 1h".into())
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }

@@ -1,6 +1,7 @@
 //! The `glidr` command.
 
 mod arguments;
+mod convert;
 mod failure;
 mod play;
 mod progress;
@@ -33,12 +34,15 @@ enum Command {
     Play(play::Play),
     /// Advance a pattern; print a summary, and the board if it fits the terminal
     Run(Box<run::Run>),
+    /// Rewrite a pattern in the format that OUT's extension names
+    Convert(convert::Convert),
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Play(play) => play.execute(),
         Command::Run(run) => run.execute(),
+        Command::Convert(convert) => convert.execute(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

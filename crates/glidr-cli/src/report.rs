@@ -83,8 +83,9 @@ fn summary(simulation: &Simulation, bounds: Option<&Bounds>) -> String {
         format!(", {width}x{height} at ({x}, {y})")
     });
     let (generation, population) = (grouped(simulation.generation()), grouped(simulation.population()));
+    let inverted = if simulation.is_inverted() { " (dead cells on a live background)" } else { "" };
     format!(
-        "Generation {generation}: population {population}{extent}  [{}, {}]\n",
+        "Generation {generation}: population {population}{inverted}{extent}  [{}, {}]\n",
         simulation.rule(),
         simulation.engine()
     )
@@ -102,7 +103,7 @@ fn integer(number: impl Display) -> Value {
 }
 
 fn as_json(simulation: &Simulation, bounds: Option<&Bounds>) -> Value {
-    json!({
+    let mut report = json!({
         "rule": simulation.rule().to_string(),
         "generation": integer(simulation.generation()),
         "population": integer(simulation.population()),
@@ -110,5 +111,9 @@ fn as_json(simulation: &Simulation, bounds: Option<&Bounds>) -> Value {
             json!({ "x": integer(x), "y": integer(y), "width": integer(width), "height": integer(height) })
         }),
         "engine": simulation.engine().to_string(),
-    })
+    });
+    if simulation.is_inverted() {
+        report["inverted"] = true.into();
+    }
+    report
 }

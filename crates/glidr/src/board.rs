@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, BufRead, Write};
 
 use crate::error::{Error, Result};
-use crate::rule::Rule;
+use crate::rule::{Rule, Totalistic};
 
 /// A rectangle of cells, each 1 (alive) or 0 (dead), with nothing alive beyond its edges.
 ///
@@ -25,6 +25,7 @@ pub struct Board {
     height: usize,
     cells: Vec<u8>,
     rule: Rule,
+    odd_generation: bool,
 }
 
 const LONGEST_SIDE: usize = 4096;
@@ -37,7 +38,13 @@ impl Board {
                 "a board of {width}x{height} is not possible: each side is from 1 to {LONGEST_SIDE}"
             )));
         }
-        Ok(Self { width, height, cells: vec![0; width * height], rule: Rule::default() })
+        Ok(Self {
+            width,
+            height,
+            cells: vec![0; width * height],
+            rule: Rule::default(),
+            odd_generation: false,
+        })
     }
 
     /// Writes the board, live cells as asterisks, and then a blank line.
@@ -102,7 +109,7 @@ impl Board {
 
     /// The next value of a cell that has `neighbours` live neighbours and is now `old_value`.
     pub fn new_value(&self, neighbours: u8, old_value: u8) -> u8 {
-        self.rule.totalistic().is_some_and(|rule| rule.lives(old_value != 0, neighbours)).into()
+        Totalistic::LIFE.lives(old_value != 0, neighbours).into()
     }
 
     /// The value of a cell; 0 off the board.
@@ -125,10 +132,15 @@ impl Board {
 
     /// Advances the board by one time step.
     pub fn update(&mut self) {
-        let mut next = self.clone();
+        let (mut next, is_life) = (self.clone(), self.rule.totalistic() == Some(Totalistic::LIFE));
+        next.odd_generation ^= self.rule.strobes();
         for (index, cell) in next.cells.iter_mut().enumerate() {
             let (y, x) = ((index / self.width) as i64, (index % self.width) as i64);
-            *cell = self.new_value(self.number_of_neighbours(y, x), self.value_of_cell(y, x));
+            *cell = if is_life {
+                self.new_value(self.number_of_neighbours(y, x), self.value_of_cell(y, x))
+            } else {
+                self.rule.next_state(self.odd_generation, |dx, dy| self.value_of_cell(y + dy, x + dx))
+            };
         }
         self.copy_from(&next);
     }
@@ -142,7 +154,7 @@ impl Board {
     /// A board whose edges, if the rule has a bounded grid of this size, are joined as that grid's are.
     #[cfg(test)]
     pub(crate) fn with_cells(width: usize, rule: &Rule, cells: Vec<u8>) -> Self {
-        Self { width, height: cells.len() / width, cells, rule: rule.clone() }
+        Self { width, height: cells.len() / width, cells, rule: rule.clone(), odd_generation: false }
     }
 
     #[cfg(test)]

@@ -72,6 +72,12 @@ impl Error {
         self
     }
 
+    /// Names the file within an archive that the line is about.
+    pub(crate) fn in_member(mut self, member: impl fmt::Display) -> Self {
+        self.cause = format!("{} (in the archive's {member})", self.cause);
+        self
+    }
+
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
         self.file.get_or_insert_with(|| file.to_string());
         self

@@ -35,7 +35,7 @@ impl Simulation {
     /// Fails if the options name an engine that cannot run the pattern; the error says which can.
     pub fn new(pattern: Pattern, options: &Options) -> Result<Self> {
         Ok(Self {
-            engine: Setup::new(pattern.rule(), options)?.start(options.engine, pattern.cells())?,
+            engine: Setup::new(&pattern, options)?.start(options.engine, pattern.cells())?,
             rule: pattern.rule().clone(),
             generation: pattern.generation().clone(),
             notes: pattern.notes().clone(),
@@ -118,6 +118,11 @@ impl Simulation {
     /// The number of cells that are not dead.
     pub fn population(&self) -> BigUint {
         self.engine.population()
+    }
+
+    /// See [`Pattern::is_inverted`].
+    pub fn is_inverted(&self) -> bool {
+        self.rule.background(self.generation.bit(0))
     }
 
     /// `None` if nothing is alive.

@@ -19,9 +19,9 @@ use num_traits::{ToPrimitive, Zero};
 pub use options::{EngineKind, Options};
 
 use crate::error::{Error, Result};
-use crate::kernel::{self, Kernel};
+use crate::kernel::{self, Kernel, Stride};
 use crate::memory;
-use crate::pattern::{Bounds, Cells};
+use crate::pattern::{Bounds, Cells, Pattern};
 use crate::rule::Rule;
 use workers::Workers;
 
@@ -41,6 +41,9 @@ pub(crate) trait Engine: Send {
 
     /// The algorithm at work.
     fn kind(&self) -> EngineKind;
+
+    /// Whether the rule strobes and the generation is odd.
+    fn is_odd(&self) -> bool;
 }
 
 /// What every engine is given besides the cells.
@@ -50,16 +53,29 @@ pub(crate) struct Setup {
     kernel: Arc<Kernel>,
     workers: Arc<Workers>,
     memory: usize,
+    /// Whether the rule strobes and the generation is odd. An engine keeps its copy up to date.
+    odd: bool,
 }
 
 impl Setup {
-    pub fn new(rule: &Rule, options: &Options) -> Result<Self> {
+    pub fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
+        let rule = pattern.rule();
         Ok(Self {
             rule: rule.clone(),
+            odd: rule.strobes() && pattern.generation().bit(0),
             kernel: Arc::new(Kernel::new(rule, kernel::chosen_level()?)),
             workers: Arc::new(Workers::new(options.threads)),
             memory: options.memory.unwrap_or_else(memory::default_allowance),
         })
+    }
+
+    /// For an engine that takes over from another, with so much memory.
+    fn after(&self, engine: &dyn Engine, memory: usize) -> Self {
+        Self { odd: engine.is_odd(), memory, ..self.clone() }
+    }
+
+    fn stride(&self, generations: usize) -> Stride {
+        Stride { generations, odd: self.odd }
     }
 
     pub fn start(&self, kind: EngineKind, cells: &Arc<Cells>) -> Result<Box<dyn Engine>> {
@@ -89,7 +105,7 @@ fn takes(kind: EngineKind, rule: &Rule) -> bool {
         EngineKind::HashLife => hashlife::HashLife::takes(rule),
         EngineKind::Sparse => sparse::Sparse::takes(rule),
         EngineKind::Tiles => tiles::Tiles::takes(rule),
-        EngineKind::Grid => rule.topology().size().is_some(),
+        EngineKind::Grid => rule.topology().size().is_some() || !tiles::Tiles::takes(rule),
     }
 }
 

@@ -16,7 +16,7 @@ pub enum EngineKind {
     Sparse,
     /// Small tiles that sleep when nothing happens in them.
     Tiles,
-    /// Every cell of a bounded grid.
+    /// Every cell of a bounded grid, or of a rectangle around a pattern that tiles cannot hold.
     Grid,
     /// A quadtree that remembers the future of every square it has seen; the unbounded plane only.
     HashLife,

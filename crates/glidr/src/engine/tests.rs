@@ -53,7 +53,7 @@ fn check(rule: &str, soup: [i64; 2], seed: u64, steps: &[u32]) {
 }
 
 fn setup_for(pattern: &Pattern, threads: usize) -> Setup {
-    Setup::new(pattern.rule(), &Options::new().threads(threads).memory(1 << 30)).unwrap()
+    Setup::new(pattern, &Options::new().threads(threads).memory(1 << 30)).unwrap()
 }
 
 fn advance(engine: &mut dyn Engine, generations: impl Into<BigUint>) {

@@ -5,8 +5,6 @@
 
 use std::io::{self, Write};
 
-use num_bigint::BigInt;
-
 use super::draft::Draft;
 use super::text::{Lines, decoded};
 use crate::error::{Error, Result, quoted};
@@ -148,6 +146,9 @@ pub(super) fn read(text: &[u8], mut draft: Draft) -> Result<Loaded> {
 /// The file asks for no further generations.
 pub(super) fn write(rule: &Rule, origin: &Point, rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "0\n{}", rows.population())?;
-    let offset: [BigInt; 2] = [0, 1].map(|axis| &origin[axis] - rule.topology().corner()[axis]);
-    rows.cells().try_for_each(|(x, y, _)| writeln!(out, "{} {}", &offset[0] + x, &offset[1] + y))
+    write_cells(&[0, 1].map(|axis| &origin[axis] - rule.topology().corner()[axis]), rows, out)
+}
+
+pub(super) fn write_cells(origin: &Point, rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
+    rows.cells().try_for_each(|(x, y, _)| writeln!(out, "{} {}", &origin[0] + x, &origin[1] + y))
 }

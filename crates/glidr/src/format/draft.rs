@@ -2,10 +2,11 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::text::decoded;
+use super::text::{after, decoded, trimmed};
 use crate::count::{MOST_DIGITS, parse_count};
 use crate::error::{Error, Result, quoted};
 use crate::pattern::{Cells, Notes, Point};
+use crate::rule::{Bundled, Library};
 use crate::{Loaded, Loader, Pattern, Rule};
 
 /// All that is known about a pattern that is being read, except its cells.
@@ -13,6 +14,7 @@ pub(crate) struct Draft<'a> {
     loader: &'a Loader,
     /// The first rule that the file names, and on which line.
     rule_name: Option<(usize, String)>,
+    library: Library,
     pub generation: BigUint,
     pub generations_to_run: Option<BigUint>,
     pub notes: Notes,
@@ -22,7 +24,8 @@ pub(crate) struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn new(loader: &'a Loader) -> Self {
         let (generation, notes, warnings) = Default::default();
-        Self { loader, rule_name: None, generation, generations_to_run: None, notes, warnings }
+        let library = Library { bundled: Vec::new(), folders: loader.rule_folders.clone() };
+        Self { loader, library, rule_name: None, generation, generations_to_run: None, notes, warnings }
     }
 
     pub fn name_rule(&mut self, line: usize, name: &str) {
@@ -31,11 +34,28 @@ impl<'a> Draft<'a> {
         }
     }
 
+    pub fn has_callers_rule(&self) -> bool {
+        self.loader.rule.is_some()
+    }
+
+    pub fn bundle(&mut self, rule: Bundled) {
+        self.library.bundled.push(rule);
+    }
+
+    /// Takes the text of a rule that stands in the pattern's file, from its `@RULE` line on.
+    pub fn bundle_text(&mut self, line: usize, text: String) {
+        let name =
+            text.lines().next().and_then(|first| first.split_whitespace().nth(1)).unwrap_or_default().into();
+        self.bundle(Bundled { name, text, file: None, lines_before: line - 1 });
+    }
+
     /// The caller's rule, or else the file's, or else Conway's.
     pub fn rule(&self) -> Result<Rule> {
         match (&self.loader.rule, &self.rule_name) {
-            (Some(name), _) => name.parse(),
-            (None, Some((line, name))) => name.parse().map_err(|error: Error| error.at_line(*line)),
+            (Some(name), _) => Rule::read(name, &self.library),
+            (None, Some((line, name))) => {
+                Rule::read(name, &self.library).map_err(|error| error.at_line(*line))
+            }
             (None, None) => Ok(Rule::default()),
         }
     }
@@ -58,6 +78,18 @@ impl<'a> Draft<'a> {
             b'N' if self.notes.name.is_none() && !rest.is_empty() => self.notes.name = Some(rest),
             b'O' if self.notes.author.is_none() && !rest.is_empty() => self.notes.author = Some(rest),
             _ => self.notes.comments.push(rest),
+        }
+    }
+
+    /// Takes a comment in a format that writes `Name:` and `Author:` in its comments.
+    pub fn labelled_note(&mut self, note: &[u8]) {
+        match [(b"N ", "Name:"), (b"O ", "Author:")]
+            .iter()
+            .find_map(|(mark, label)| Some((mark, trimmed(after(trimmed(note), label)?))))
+        {
+            Some((_, [])) => {}
+            Some((mark, rest)) => self.note(&[&mark[..], rest].concat()),
+            None => self.notes.comments.push(decoded(note).trim_end().into()),
         }
     }
 
@@ -102,4 +134,14 @@ pub(super) fn write_notes(notes: &Notes, out: &mut dyn std::io::Write) -> std::i
         notes.name.iter().map(|name| ('N', name)).chain(notes.author.iter().map(|author| ('O', author)));
     let mut lines = marked.chain(notes.comments.iter().map(|comment| ('C', comment)));
     lines.try_for_each(|(mark, text)| writeln!(out, "{}", format!("#{mark} {text}").trim_end()))
+}
+
+/// The notes as `labelled_note` reads them.
+pub(super) fn labelled_notes(notes: &Notes) -> impl Iterator<Item = String> {
+    let labelled = notes
+        .name
+        .iter()
+        .map(|name| format!("Name: {name}"))
+        .chain(notes.author.iter().map(|author| format!("Author: {author}")));
+    labelled.chain(notes.comments.iter().cloned())
 }

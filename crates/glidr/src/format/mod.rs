@@ -1,22 +1,25 @@
 //! File formats. Content decides how a file is read, and the extension how it is written.
 
 mod coordinates;
+mod detect;
 mod draft;
+mod life;
 mod macrocell;
+mod mcell;
 mod packed;
+mod picture;
 mod rle;
 #[cfg(test)]
 mod tests;
-mod text;
+pub(crate) mod text;
 
 use std::io::Write;
 
 pub(crate) use draft::{Draft, placed};
 
 use crate::error::{Error, Result, quoted};
-use crate::pattern::Notes;
+use crate::pattern::{Notes, REACH, Rows, Run};
 use crate::{Loaded, Loader, Pattern, Rule};
-use text::{Lines, decoded};
 
 /// A format that patterns can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,10 +31,20 @@ pub enum Format {
     Coordinates,
     /// `.mc`: a quadtree, which holds a regular pattern of any size.
     Macrocell,
+    /// `.cells`: a picture in `.` and `O`.
+    Plaintext,
+    /// `.lif` or `.life`: Life 1.06, a list of the live cells.
+    Life106,
 }
 
-const EXTENSIONS: [(&str, Format); 3] =
-    [("rle", Format::Rle), ("mc", Format::Macrocell), ("txt", Format::Coordinates)];
+const EXTENSIONS: [(&str, Format); 6] = [
+    ("rle", Format::Rle),
+    ("mc", Format::Macrocell),
+    ("cells", Format::Plaintext),
+    ("lif", Format::Life106),
+    ("life", Format::Life106),
+    ("txt", Format::Coordinates),
+];
 
 impl Format {
     pub(crate) fn from_extension(extension: &str) -> Result<Self> {
@@ -57,31 +70,65 @@ impl Format {
     /// # Ok::<(), glidr::Error>(())
     /// ```
     pub fn write(self, pattern: &Pattern, mut out: impl Write) -> Result<Vec<String>> {
-        match self {
-            Self::Macrocell => macrocell::write(pattern, &mut out),
-            Self::Rle => {
-                pattern.cells().rows().map(|(origin, rows)| rle::write(pattern, &origin, &rows, &mut out))?
-            }
-            Self::Coordinates => pattern
-                .cells()
-                .rows()
-                .map(|(origin, rows)| coordinates::write(pattern.rule(), &origin, &rows, &mut out))?,
+        let failed = |error| Error::io("write it", error);
+        if self == Self::Macrocell {
+            return macrocell::write(pattern, &mut out).map(|()| Vec::new()).map_err(failed);
         }
-        .map_err(|error| Error::io("write it", error))?;
-        Ok(self.losses(pattern))
+        let (origin, rows) = pattern.cells().rows()?;
+        self.check_size(pattern, &rows)?;
+        match self {
+            Self::Plaintext => picture::write(pattern.notes(), &rows, &mut out),
+            Self::Life106 => life::write(pattern, &origin, &rows, &mut out),
+            Self::Coordinates => coordinates::write(pattern.rule(), &origin, &rows, &mut out),
+            _ => rle::write(pattern, &origin, &rows, &mut out),
+        }
+        .map_err(failed)?;
+        Ok(self.losses(pattern, &rows))
     }
 
-    fn losses(self, pattern: &Pattern) -> Vec<String> {
+    /// Refuses what would be absurdly long, or could not be read again.
+    fn check_size(self, pattern: &Pattern, rows: &Rows) -> Result<()> {
+        let Some(bounds) = pattern.bounds().filter(|_| self != Self::Rle) else { return Ok(()) };
+        let is_far = [&bounds.x, &bounds.y]
+            .iter()
+            .zip([&bounds.width, &bounds.height])
+            .any(|(start, side)| start.magnitude() + side >= (REACH as u64 / 2).into());
+        let limit = match self {
+            Self::Plaintext if bounds.width * bounds.height > (1u32 << 30).into() => {
+                "a picture has at most 2^30 cells"
+            }
+            Self::Life106 | Self::Coordinates if rows.population() > 1 << 27 => {
+                "a list has at most 2^27 cells"
+            }
+            Self::Life106 | Self::Coordinates if is_far => "a list's coordinates are below 2^60",
+            _ => return Ok(()),
+        };
+        Err(Error::too_large(format!("the pattern is too large for this format: {limit}")))
+    }
+
+    fn losses(self, pattern: &Pattern, rows: &Rows) -> Vec<String> {
+        if self == Self::Rle {
+            return Vec::new();
+        }
+        let keeps_rule = *pattern.rule() == Rule::default()
+            || (self == Self::Life106 && pattern.rule().lines_to_carry().is_empty());
+        let is_moved = pattern
+            .bounds()
+            .is_some_and(|bounds| [bounds.x, bounds.y] != pattern.rule().topology().corner().map(Into::into));
         let facts = [
-            (*pattern.rule() != Rule::default(), format!("the rule ({})", pattern.rule())),
+            (
+                rows.words().any(|(.., word)| word[1..].iter().any(|&plane| plane != 0)),
+                "the states (all but 0 become 1)".into(),
+            ),
+            (!keeps_rule, format!("the rule ({})", pattern.rule())),
             (pattern.generation().bits() > 0, format!("the generation ({})", pattern.generation())),
-            (**pattern.notes() != Notes::default(), "the name, author and comments".into()),
+            (self == Self::Plaintext && is_moved, "the position".into()),
+            (
+                self == Self::Coordinates && **pattern.notes() != Notes::default(),
+                "the name, author and comments".into(),
+            ),
         ];
-        let lost: Vec<_> = facts
-            .into_iter()
-            .filter(|(has, _)| *has && self == Self::Coordinates)
-            .map(|(_, fact)| fact)
-            .collect();
+        let lost: Vec<_> = facts.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, fact)| fact).collect();
         (!lost.is_empty())
             .then(|| format!("this format does not keep {}", lost.join(", nor ")))
             .into_iter()
@@ -89,25 +136,23 @@ impl Format {
     }
 }
 
-/// The most memory that the cells of a file may take, so that a few bytes cannot ask for everything.
-fn most_bytes(file_bytes: usize) -> usize {
-    file_bytes.saturating_mul(64).saturating_add(256 << 20)
+/// Adds a run, unless a few bytes are asking for a vast amount of memory.
+fn put_within_limit(rows: &mut Rows, run: Run, file_bytes: usize) -> Result<()> {
+    let most = 64 * file_bytes as u64 + (256 << 20);
+    if run.state != 0 && run.length as u64 / 8 * rows.planes() as u64 + rows.bytes() as u64 > most {
+        let (length, most) = (run.length, most >> 20);
+        return Err(Error::too_large(format!(
+            "a run of {length} cells takes the pattern past {most} MiB, the limit for a file of this size"
+        )));
+    }
+    rows.put_run(run);
+    Ok(())
 }
 
 pub(crate) fn read(bytes: &[u8], loader: &Loader) -> Result<Loaded> {
-    let bytes = packed::unpacked(bytes)?;
-    let (text, draft) = (text::normalised(&bytes), Draft::new(loader));
-    let mut lines = Lines::new(&text).filled().map(|(_, line)| line);
-    if lines.clone().next().is_none() {
-        return Err(Error::invalid("it is empty"));
-    }
-    if lines.clone().next().is_some_and(|line| text::after(line, "[M2]").is_some()) {
-        return macrocell::read(&text, draft);
-    }
-    let first = lines.find(|line| !line.starts_with(b"#") && !line.starts_with(b"//")).unwrap_or_default();
-    if coordinates::opens(&decoded(&first[..first.len().min(200)])) {
-        coordinates::read(&text, draft)
-    } else {
-        rle::read(&text, draft)
-    }
+    let mut draft = Draft::new(loader);
+    let (member, bytes) = packed::unpacked(bytes, &mut draft)?;
+    let text = text::normalised(&bytes);
+    let loaded = detect::reader(&text).and_then(|read| read(&text, draft));
+    loaded.map_err(|error| member.iter().fold(error, Error::in_member))
 }

@@ -5,7 +5,7 @@ mod random;
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use num_bigint::BigUint;
 
@@ -26,6 +26,7 @@ const MOST_FILE_BYTES: u64 = 4 << 30;
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     pub(crate) rule: Option<String>,
+    pub(crate) rule_folders: Vec<PathBuf>,
     seed: u64,
     density: Option<f64>,
 }
@@ -54,6 +55,14 @@ impl Loader {
         Self { rule: Some(rule.to_string()), ..self }
     }
 
+    /// Adds a folder in which `.rule` files are sought. The pattern's own folder, those in `GLIDR_RULES`
+    /// and an installed Golly's come after it.
+    #[must_use]
+    pub fn rules_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.rule_folders.push(folder.into());
+        self
+    }
+
     /// The seed of `random:WxH`. It gives the same cells on every machine and in every release.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
@@ -71,15 +80,20 @@ impl Loader {
     pub fn load(&self, input: impl AsRef<Path>) -> Result<Loaded> {
         let path = input.as_ref();
         let text = path.to_string_lossy();
-        // A bad rule is the caller's, so its error must not name the file.
-        Draft::new(self).rule()?;
+        let is_file = path.exists() && !path.is_dir();
+        self.clone()
+            .rules_dir(path.parent().filter(|_| is_file).unwrap_or(Path::new(".")))
+            .load_as(path, &text, is_file)
+    }
+
+    fn load_as(&self, path: &Path, text: &str, is_file: bool) -> Result<Loaded> {
         if text == "-" {
             return self.read_named("standard input", Ok(std::io::stdin()));
         }
-        if path.exists() && !path.is_dir() {
-            return self.read_named(&text, File::open(path));
+        if is_file {
+            return self.read_named(text, File::open(path));
         }
-        if let Some(famous) = names::find(&text) {
+        if let Some(famous) = names::find(text) {
             return self.built_in(famous);
         }
         if let Some(size) = text.strip_prefix("random:") {
@@ -89,7 +103,7 @@ impl Loader {
             && !text.contains('\\')
             && (text.contains(['=', '\n']) || !text.contains('/'))
         {
-            return self.read_named(&quoted(&text), Ok(text.as_bytes()));
+            return self.read_named(&quoted(text), Ok(text.as_bytes()));
         }
         let what = if path.is_dir() { "it is a folder, not a pattern file" } else { "there is no such file" };
         let names: Vec<_> = names::FAMOUS.iter().map(|famous| famous.name).collect();

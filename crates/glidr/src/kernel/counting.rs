@@ -33,7 +33,7 @@ impl<S: Simd> Row<S> {
 }
 
 #[inline(always)]
-fn add_three<S: Simd>(simd: S, a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Sum<S> {
+pub(super) fn add_three<S: Simd>(simd: S, a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Sum<S> {
     Sum { ones: gate::<XOR, S>(simd, a, b, c), twos: gate::<MAJORITY, S>(simd, a, b, c) }
 }
 

@@ -42,16 +42,25 @@ pub(super) fn gate<const TABLE: i32, S: Simd>(simd: S, a: Bits<S>, b: Bits<S>, c
         XOR => a ^ b ^ c,
         MAJORITY => (a & b) | ((a ^ b) & c),
         XOR_AND => a ^ (b & c),
-        _ => {
-            let mut result = Bits::<S>::splat(simd, 0);
-            for row in (0..8).filter(|row| TABLE >> row & 1 == 1) {
-                result |= (if row & 4 != 0 { a } else { !a })
-                    & (if row & 2 != 0 { b } else { !b })
-                    & (if row & 1 != 0 { c } else { !c });
-            }
-            result
-        }
+        // The half of the table where `a` is 0, flipped where `a` is 1 and the halves differ.
+        _ => two_input_gate(simd, TABLE, b, c) ^ (a & two_input_gate(simd, TABLE ^ TABLE >> 4, b, c)),
     }
+}
+
+/// Bit 2b + c of `table`, which is always a constant.
+#[inline(always)]
+fn two_input_gate<S: Simd>(simd: S, table: i32, b: Bits<S>, c: Bits<S>) -> Bits<S> {
+    let zero_at_rest = match (if table & 1 == 1 { !table } else { table }) >> 1 & 7 {
+        0 => Bits::<S>::splat(simd, 0),
+        1 => !b & c,
+        2 => b & !c,
+        3 => b ^ c,
+        4 => b & c,
+        5 => c,
+        6 => b,
+        _ => b | c,
+    };
+    if table & 1 == 1 { !zero_at_rest } else { zero_at_rest }
 }
 
 pub(super) const XOR: i32 = 0x96;
@@ -59,12 +68,18 @@ pub(super) const MAJORITY: i32 = 0xE8;
 /// a ^ (b & c)
 pub(super) const XOR_AND: i32 = 0x78;
 
+/// # Safety
+/// A vector must be readable at `start`.
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> Bits<S> {
-    S::u8s::from_slice(simd, &bytes[at..at + S::u8s::LEN]).bitcast()
+pub(super) unsafe fn read<S: Simd>(simd: S, start: *const u8) -> Bits<S> {
+    // SAFETY: the caller's promise.
+    S::u8s::from_slice(simd, unsafe { std::slice::from_raw_parts(start, S::u8s::LEN) }).bitcast()
 }
 
+/// # Safety
+/// A vector must be writable at `start`.
 #[inline(always)]
-pub(super) fn store<S: Simd>(bits: Bits<S>, bytes: &mut [u8], at: usize) {
-    bits.to_bytes().store_slice(&mut bytes[at..at + S::u8s::LEN]);
+pub(super) unsafe fn write<S: Simd>(bits: Bits<S>, start: *mut u8) {
+    // SAFETY: the caller's promise.
+    bits.to_bytes().store_slice(unsafe { std::slice::from_raw_parts_mut(start, S::u8s::LEN) });
 }

@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 
 use super::counting::{Circuit, Row};
-use super::gates::{Bits, has_ternary_gates, load, store};
+use super::gates::{has_ternary_gates, read, write};
 
 /// The bytes of the widest vector.
 pub(crate) const VECTOR: usize = 64;
@@ -42,7 +42,7 @@ pub(super) fn step<S: Simd>(
     let paired = if has_ternary_gates(simd) { rows & !1 } else { 0 };
     for x in (0..shape.width).step_by(S::u8s::LEN) {
         // SAFETY: by the assertion, a vector and two bytes from x lie within each of the `rows + 2` rows
-        // that are read and the `rows` that are written. Bounds checks here cost a fifth of the speed.
+        // that are read and the `rows` that are written. With bounds checks the loop spills registers.
         unsafe {
             let (from, to) = (source.as_ptr().add(x), target.as_mut_ptr().wrapping_add(x + 1));
             let (mut above, mut upper) = (read_row(simd, from).all, read_row(simd, from.add(stride)));
@@ -51,15 +51,15 @@ pub(super) fn step<S: Simd>(
                 let (lower, below) =
                     (read_row(simd, from.add((y + 2) * stride)), read_row(simd, from.add((y + 3) * stride)));
                 let next = circuit.pair(simd, above, upper, lower, below.all);
-                write_row::<S>(next[0], to.add(y * stride));
-                write_row::<S>(next[1], to.add((y + 1) * stride));
+                write::<S>(next[0], to.add(y * stride));
+                write::<S>(next[1], to.add((y + 1) * stride));
                 (above, upper) = (lower.all, below);
             }
             let mut one_row = std::convert::identity(
                 #[inline(always)]
                 |y: usize| {
                     let lower = read_row(simd, from.add((y + 2) * stride));
-                    write_row::<S>(circuit.pair(simd, above, upper, lower, lower.all)[0], to.add(y * stride));
+                    write::<S>(circuit.pair(simd, above, upper, lower, lower.all)[0], to.add(y * stride));
                     (above, upper) = (upper.all, lower);
                 },
             );
@@ -84,14 +84,5 @@ pub(super) fn step<S: Simd>(
 #[inline(always)]
 unsafe fn read_row<S: Simd>(simd: S, start: *const u8) -> Row<S> {
     // SAFETY: the caller's promise.
-    let bytes = unsafe { std::slice::from_raw_parts(start, S::u8s::LEN + 2) };
-    Row::new(simd, load(simd, bytes, 0), load(simd, bytes, 1), load(simd, bytes, 2))
-}
-
-/// # Safety
-/// A vector must be writable at `start`.
-#[inline(always)]
-unsafe fn write_row<S: Simd>(cells: Bits<S>, start: *mut u8) {
-    // SAFETY: the caller's promise.
-    store::<S>(cells, unsafe { std::slice::from_raw_parts_mut(start, S::u8s::LEN) }, 0);
+    unsafe { Row::new(simd, read(simd, start), read(simd, start.add(1)), read(simd, start.add(2))) }
 }

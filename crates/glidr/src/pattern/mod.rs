@@ -70,6 +70,12 @@ impl Pattern {
         self.cells.population()
     }
 
+    /// Whether the background is alive, as it can be under a rule with B0. The cells that are stored,
+    /// counted and saved are then the dead ones.
+    pub fn is_inverted(&self) -> bool {
+        self.rule.background(self.generation.bit(0))
+    }
+
     /// `None` if the pattern is empty.
     pub fn bounds(&self) -> Option<Bounds> {
         self.cells.bounds()

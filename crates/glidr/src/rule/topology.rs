@@ -52,7 +52,11 @@ impl Topology {
 
     /// The cell of the grid that is seen at (x, y), or `None` behind a wall.
     /// Twisted and adjacent joins are defined only up to one cell from the grid.
+    #[inline]
     pub fn locate(&self, x: i64, y: i64) -> Option<(i64, i64)> {
+        if self.is_unbounded() {
+            return Some((x, y));
+        }
         let mut at = [x, y];
         let beyond =
             |at: [i64; 2], axis: usize| self.sides[axis].is_some_and(|side| !(0..side).contains(&at[axis]));

@@ -42,7 +42,7 @@ fn area(setup: &Setup) -> f64 {
 
 impl Bounded {
     pub fn new(setup: &Setup, waiting: Waiting) -> Self {
-        let trial_seconds = 1e-4 + area(setup) * 1e-9;
+        let trial_seconds = 1e-4 + area(setup) * (1e-9 + 2e-10 * setup.kernel.cost() as f64);
         Self {
             setup: setup.clone(),
             engine: Box::new(waiting),
@@ -55,12 +55,12 @@ impl Bounded {
 
     fn rival(&self) -> Option<EngineKind> {
         let rival = if self.engine.kind() == EngineKind::Grid { EngineKind::Tiles } else { EngineKind::Grid };
-        takes(rival, &self.setup.rule).then_some(rival)
+        (takes(rival, &self.setup.rule) && self.setup.rule.topology().size().is_some()).then_some(rival)
     }
 
     fn start_rival(&self, kind: EngineKind) -> Result<Box<dyn Engine>> {
         let setup =
-            Setup { memory: self.setup.memory.saturating_sub(self.engine.memory()), ..self.setup.clone() };
+            self.setup.after(self.engine.as_ref(), self.setup.memory.saturating_sub(self.engine.memory()));
         setup.start(kind, &self.engine.snapshot())
     }
 

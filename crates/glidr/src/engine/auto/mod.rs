@@ -3,6 +3,7 @@
 
 mod bounded;
 mod cycle;
+mod forecast;
 mod plane;
 
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use crate::error::Result;
 use crate::pattern::{Bounds, Cells};
 
 pub(super) fn start(setup: &Setup, cells: &Arc<Cells>) -> Box<dyn Engine> {
-    let waiting = |kind| Waiting { kind, cells: cells.clone() };
+    let waiting = |kind| Waiting { kind, cells: cells.clone(), odd: setup.odd };
     if takes(EngineKind::HashLife, &setup.rule) {
         Box::new(Auto(plane::Plane::new(setup, waiting(plane::first_engine(cells)))))
     } else {
@@ -63,6 +64,10 @@ impl<P: Policy> Engine for Auto<P> {
 
     fn kind(&self) -> EngineKind {
         self.0.engine().kind()
+    }
+
+    fn is_odd(&self) -> bool {
+        self.0.engine().is_odd()
     }
 }
 
@@ -112,6 +117,7 @@ fn roughly(count: &BigUint) -> f64 {
 struct Waiting {
     kind: EngineKind,
     cells: Arc<Cells>,
+    odd: bool,
 }
 
 impl Engine for Waiting {
@@ -137,5 +143,9 @@ impl Engine for Waiting {
 
     fn kind(&self) -> EngineKind {
         self.kind
+    }
+
+    fn is_odd(&self) -> bool {
+        self.odd
     }
 }

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::forecast::Forecast;
 use super::{Policy, Waiting, Work, roughly};
 use crate::engine::hashlife::HashLife;
 use crate::engine::tiles::Tiles;
@@ -19,7 +20,7 @@ use crate::error::Result;
 use crate::pattern::Cells;
 
 /// The share of the job's time on tiles that HashLife may lose.
-const STAKE: f64 = 0.12;
+const STAKE: f64 = 0.16;
 /// Seconds to carry 32x32 cells from one engine to the other, and for tiles to take them a generation on.
 const MOVE_COST: f64 = 1.5e-6;
 const STEP_COST: f64 = 6e-9;
@@ -47,8 +48,7 @@ pub(super) struct Plane {
     /// HashLife while tiles have the pattern, with all that it has learnt.
     idle: Option<Box<HashLife>>,
     total: Work,
-    /// Seconds a generation on tiles, as last measured or estimated.
-    tile_cost: f64,
+    forecast: Forecast,
     /// Seconds that HashLife has fallen behind tiles, moves included.
     lost: f64,
     /// How far it may fall behind, besides its stake: the price of going back.
@@ -73,22 +73,26 @@ impl Plane {
             holder,
             idle: None,
             total,
-            tile_cost: spread * STEP_COST,
+            forecast: Forecast::new(spread * STEP_COST * setup.kernel.cost() as f64),
             lost: 0.0,
             grace: spread * MOVE_COST,
         }
     }
 
-    /// A caller who asks for little at a time is taken to go on as long again.
     fn stake(&self, remaining: &BigUint) -> f64 {
-        STAKE * (self.total.seconds + self.tile_cost * roughly(remaining))
+        STAKE * (self.total.seconds + self.seconds_on_tiles(remaining))
+    }
+
+    fn seconds_on_tiles(&self, remaining: &BigUint) -> f64 {
+        self.forecast.seconds(self.total.generations, roughly(remaining))
     }
 
     fn move_to_hashlife(&mut self) -> Result<()> {
-        let (cells, start) = (self.engine().snapshot(), Instant::now());
+        let (start, setup) = (Instant::now(), self.setup.after(self.engine(), self.setup.memory));
+        let cells = self.engine().snapshot();
         let hashlife = match self.idle.take() {
-            Some(mut hashlife) => hashlife.load(&cells).map(|()| hashlife)?,
-            None => Box::new(HashLife::new(&self.setup, &cells)?),
+            Some(mut hashlife) => hashlife.load(&cells, setup.odd).map(|()| hashlife)?,
+            None => Box::new(HashLife::new(&setup, &cells)?),
         };
         self.holder = Holder::HashLife(hashlife);
         self.lost += start.elapsed().as_secs_f64();
@@ -99,11 +103,11 @@ impl Plane {
         let start = Instant::now();
         let kept = if let Holder::HashLife(hashlife) = &self.holder { hashlife.memory() } else { 0 };
         let is_small = kept < self.setup.memory / 8;
-        let setup =
-            Setup { memory: self.setup.memory - if is_small { kept } else { 0 }, ..self.setup.clone() };
+        let setup = self.setup.after(self.engine(), self.setup.memory - if is_small { kept } else { 0 });
         let cells = self.engine().snapshot();
         if !is_small {
-            self.holder = Holder::Waiting(Waiting { kind: EngineKind::HashLife, cells: cells.clone() });
+            self.holder =
+                Holder::Waiting(Waiting { kind: EngineKind::HashLife, cells: cells.clone(), odd: setup.odd });
         }
         let tiles = Holder::Tiles(Box::new(Tiles::new(&setup, &cells)?), Rounds::default());
         if let Holder::HashLife(hashlife) = std::mem::replace(&mut self.holder, tiles) {
@@ -123,7 +127,7 @@ impl Plane {
         let moving = 2e-4 + self.engine().memory() as f64 / 600.0 * MOVE_COST;
         if !settling
             && self.stake(remaining) - self.lost > (2.0 * moving).max(self.lost)
-            && self.tile_cost * roughly(remaining) > 4.0 * moving
+            && self.seconds_on_tiles(remaining) > 4.0 * moving
         {
             self.grace = 0.0;
             if self.move_to_hashlife().is_err() {
@@ -133,8 +137,13 @@ impl Plane {
     }
 
     fn after_hashlife(&mut self, work: Work, remaining: &BigUint) -> Result<()> {
-        self.lost = (self.lost + work.seconds - work.generations * self.tile_cost).max(0.0);
-        if self.lost <= self.stake(remaining) + self.grace {
+        self.lost = (self.lost + work.seconds
+            - self.forecast.seconds(self.total.generations, work.generations))
+        .max(0.0);
+        self.total.add(work);
+        // A caller who asks for a little at a time will be back.
+        let is_over = remaining.is_zero() && work.generations >= 64.0;
+        if is_over || self.lost <= self.stake(remaining) + self.grace {
             return Ok(());
         }
         // The pattern may have grown since tiles last had it.
@@ -178,7 +187,11 @@ impl Policy for Plane {
                         // In a small pattern these swing at random, and a wrong bet is cheap.
                         awake > 200.0 && (now.0 < 0.95 * population || now.1 < 0.8 * awake)
                     });
-                    self.tile_cost = std::mem::take(&mut rounds.present).cost();
+                    self.forecast.observe(
+                        self.total.generations,
+                        std::mem::take(&mut rounds.present).cost(),
+                        now.1,
+                    );
                     rounds.earlier += length;
                     self.after_round(settling, remaining);
                 }
@@ -187,11 +200,7 @@ impl Policy for Plane {
             Holder::HashLife(hashlife) => {
                 let moment = deadline.within(Duration::from_secs_f64(room.clamp(2e-4, 1.0)));
                 match Work::measure(hashlife.as_mut(), None, remaining, &moment) {
-                    Ok(work) if !remaining.is_zero() || work.generations < 64.0 => {
-                        self.total.add(work);
-                        self.after_hashlife(work, remaining)
-                    }
-                    Ok(_) => Ok(()),
+                    Ok(work) => self.after_hashlife(work, remaining),
                     Err(error) if self.grace.is_infinite() => Err(error),
                     Err(error) => {
                         self.lost = f64::INFINITY;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::layout::RowLayout;
-use crate::kernel::{Kernel, StripShape};
+use crate::kernel::{Kernel, Scratch, Stride, StripShape};
 
 /// What a core's first-level cache holds with room to spare.
 const CACHE_BYTES: usize = 24 << 10;
@@ -23,12 +23,13 @@ pub(super) struct Bands {
 }
 
 impl Bands {
-    pub fn new(shape: &StripShape, height: usize, threads: usize, most_depth: usize) -> Self {
-        let cells_in_row = shape.row_bytes * 8;
+    pub fn new(shape: &StripShape, height: usize, threads: usize, most_depth: usize, cost: usize) -> Self {
+        let cells_in_row = shape.plane_bytes.saturating_mul(8 * cost);
         let depth_for = |count: usize| (height / count / (16 * shape.range)).clamp(1, most_depth);
-        let worthwhile =
-            |&count: &usize| (height / count).saturating_mul(cells_in_row * depth_for(count)) >= LEAST_WORK;
-        let mut count = (2..=threads.min(height)).rfind(worthwhile).unwrap_or(1);
+        let worthwhile = |&count: &usize| {
+            (height / count).saturating_mul(cells_in_row).saturating_mul(depth_for(count)) >= LEAST_WORK
+        };
+        let mut count = (2..=threads.min(height / shape.range)).rfind(worthwhile).unwrap_or(1);
         // Spare bands let a quick core make up for a slow one.
         if count > 1 {
             count *= (height / count / (64 * most_depth * shape.range)).clamp(1, 4);
@@ -63,7 +64,7 @@ pub(super) struct Pass<'a> {
     pub kernel: &'a Kernel,
     pub layout: &'a RowLayout,
     pub bands: Bands,
-    pub generations: usize,
+    pub stride: Stride,
     /// Whether the rows above and below the grid must stay as they are.
     pub walled: bool,
 }
@@ -79,7 +80,7 @@ impl Pass<'_> {
     ///             . a a a a b b b b c c c      generation 2
     ///             a a a a b b b b c c c c      generation 3
     /// ```
-    pub fn run(&self, band: usize, first: &mut [u8], second: &mut [u8]) {
+    pub fn run(&self, band: usize, first: &mut [u8], second: &mut [u8], scratch: &mut Scratch) {
         let shape = &self.layout.shape;
         let (range, own) = (shape.range as i64, self.bands.own(band));
         let chunk = (CACHE_BYTES / 2 / shape.row_bytes).max(16 * shape.range).next_multiple_of(6) as i64;
@@ -87,19 +88,26 @@ impl Pass<'_> {
             let offset = |y: i64| (y - own.start + self.bands.halo as i64) as usize * shape.row_bytes;
             offset(rows.start)..offset(rows.end)
         };
-        let reach = (self.generations as i64 - 1) * range;
+        let reach = (self.stride.generations as i64 - 1) * range;
         let limits = if self.walled { 0..self.bands.height as i64 } else { i64::MIN..i64::MAX };
         for front in (own.start - reach..own.end + reach).step_by(chunk as usize) {
-            let (mut source, mut target) = (&mut *first, &mut *second);
+            let (mut source, mut target, mut odd) = (&mut *first, &mut *second, self.stride.odd);
             for lag in (0..=reach).step_by(shape.range) {
                 let top = (front - lag).max(own.start - (reach - lag)).max(limits.start);
                 let bottom = (front - lag + chunk).min(own.end + reach - lag).min(limits.end);
                 if top < bottom {
                     let written = &mut target[bytes(top..bottom)];
-                    self.kernel.step_strip(shape, &source[bytes(top - range..bottom + range)], written);
+                    self.kernel.step_strip(
+                        shape,
+                        &source[bytes(top - range..bottom + range)],
+                        written,
+                        odd,
+                        scratch,
+                    );
                     self.layout.fill_margins(written);
                 }
-                (source, target) = (target, source);
+                (source, target, odd) =
+                    (target, source, self.kernel.is_odd_after(Stride { generations: 1, odd }));
             }
         }
     }

@@ -15,6 +15,7 @@
 //! copied across the seams before it.
 
 mod bands;
+mod frame;
 mod layout;
 
 use std::ops::Range;
@@ -25,11 +26,12 @@ use rayon::prelude::*;
 
 use super::{Deadline, Engine, EngineKind, Setup, advance_in_slices};
 use crate::error::Result;
-use crate::kernel::VECTOR;
+use crate::kernel::{Scratch, VECTOR};
 use crate::memory::{Buffer, check_allowance};
 use crate::pattern::{Bounds, Cells, Rows};
 use crate::rule::Join;
 use bands::{Bands, Pass};
+use frame::Frame;
 use layout::{Patch, RowLayout};
 
 const DEEPEST_PASS: usize = 32;
@@ -38,6 +40,10 @@ const MOST_WORK: u128 = 1 << 35;
 
 pub(super) struct Grid {
     setup: Setup,
+    frame: Frame,
+    /// Generations until the frame must be looked at again.
+    safe_generations: u64,
+    scratch: Scratch,
     layout: RowLayout,
     bands: Bands,
     /// The first holds the present generation.
@@ -47,14 +53,22 @@ pub(super) struct Grid {
 
 impl Grid {
     pub fn new(setup: &Setup, cells: &Cells) -> Result<Self> {
-        let topology = setup.rule.topology();
-        let [width, height] = topology.sides.map(|side| side.unwrap_or(1) as usize);
+        let (frame, rows) = Frame::around(&setup.rule, cells)?;
+        let (topology, [width, height], cost) = (frame.topology, frame.size, setup.kernel.cost());
         let (range, planes, threads) = (setup.kernel.range, setup.kernel.planes, setup.workers.count());
         let shape = RowLayout::shape(width, range, planes);
-        let affordable = MOST_WORK * threads as u128 / (width as u128 * height as u128);
-        let most_depth =
-            if topology.is_plain() { affordable.clamp(4, DEEPEST_PASS as u128) as usize } else { 1 };
-        let bands = Bands::new(&shape, height, threads, most_depth);
+        let affordable =
+            MOST_WORK * threads as u128 / (width as u128 * height as u128).saturating_mul(cost as u128);
+        let most_depth = if topology.is_plain() {
+            affordable.clamp(
+                4 / cost.min(4) as u128,
+                if setup.kernel.is_circuit() { DEEPEST_PASS } else { DEEPEST_PASS / 8 / range.min(4) }
+                    as u128,
+            ) as usize
+        } else {
+            1
+        };
+        let bands = Bands::new(&shape, height, threads, most_depth, cost);
         let bytes =
             (bands.count * bands.stored_rows()).saturating_mul(shape.row_bytes).saturating_add(VECTOR);
         check_allowance("grid", bytes.saturating_mul(2), setup.memory)?;
@@ -62,13 +76,16 @@ impl Grid {
             buffers: [Buffer::zeroed(bytes)?, Buffer::zeroed(bytes)?],
             layout: RowLayout::new(width, range, planes, topology.joins[0] == Join::Straight { shift: 0 }),
             setup: setup.clone(),
+            safe_generations: frame.safe_generations(&setup.rule, rows.extent()),
+            frame,
+            scratch: Scratch::default(),
             bands,
             seams: Vec::new(),
         };
         if !topology.is_plain() {
             grid.seams = grid.list_seams();
         }
-        grid.fill(&cells.rows_from_corner(topology)?.1);
+        grid.fill(&rows);
         Ok(grid)
     }
 
@@ -108,7 +125,7 @@ impl Grid {
             for y in bands.own(band).start - range..bands.own(band).end + range {
                 let whole_row = if (0..bands.height as i64).contains(&y) { 0 } else { layout.cells as i64 };
                 for x in layout.outside().chain(0..whole_row) {
-                    let original = self.setup.rule.topology().locate(x, y);
+                    let original = self.frame.topology.locate(x, y);
                     for plane in (0..layout.shape.row_bytes).step_by(layout.shape.plane_bytes) {
                         let start = |slot| (self.row_bytes(slot).start + plane) * 8;
                         let from = original.map(|(x, y)| start(bands.home(y)) + layout.place(x));
@@ -125,7 +142,7 @@ impl Grid {
     }
 
     fn is_walled(&self) -> bool {
-        self.setup.rule.topology().joins[1] != Join::Straight { shift: 0 }
+        self.frame.topology.joins[1] != Join::Straight { shift: 0 }
     }
 
     fn fill_halos(&mut self, generations: usize) {
@@ -152,7 +169,7 @@ impl Grid {
             kernel: &self.setup.kernel,
             layout: &self.layout,
             bands: self.bands,
-            generations,
+            stride: self.setup.stride(generations),
             walled: self.is_walled(),
         };
         let [first, second] = self.buffers.each_mut().map(|buffer| &mut buffer[start..]);
@@ -160,13 +177,18 @@ impl Grid {
             Some(pool) => pool.install(|| {
                 let bands =
                     first.par_chunks_exact_mut(band_bytes).zip(second.par_chunks_exact_mut(band_bytes));
-                bands.enumerate().for_each(|(band, (first, second))| pass.run(band, first, second));
+                bands.enumerate().for_each_init(Scratch::default, |scratch, (band, (first, second))| {
+                    pass.run(band, first, second, scratch)
+                });
             }),
             None => {
                 let bands = first.chunks_exact_mut(band_bytes).zip(second.chunks_exact_mut(band_bytes));
-                bands.enumerate().for_each(|(band, (first, second))| pass.run(band, first, second));
+                bands
+                    .enumerate()
+                    .for_each(|(band, (first, second))| pass.run(band, first, second, &mut self.scratch));
             }
         }
+        self.setup.odd = self.setup.kernel.is_odd_after(pass.stride);
         if generations % 2 == 1 {
             self.buffers.swap(0, 1);
         }
@@ -204,7 +226,14 @@ impl Grid {
 impl Engine for Grid {
     fn advance(&mut self, remaining: &mut BigUint, deadline: &Deadline) -> Result<()> {
         advance_in_slices(remaining, deadline, |most| {
-            let generations = most.min(self.bands.depth as u64);
+            if self.safe_generations == 0 {
+                self.safe_generations = self.frame.safe_generations(&self.setup.rule, self.extent());
+            }
+            if self.safe_generations == 0 {
+                *self = Self::new(&self.setup, &self.snapshot())?;
+            }
+            let generations = most.min(self.bands.depth as u64).min(self.safe_generations);
+            self.safe_generations -= generations;
             self.pass(generations as usize);
             Ok(generations)
         })
@@ -220,13 +249,13 @@ impl Engine for Grid {
     }
 
     fn bounds(&self) -> Option<Bounds> {
-        Some(Bounds::from_extent(&self.setup.rule.topology().corner().map(Into::into), self.extent()?))
+        Some(Bounds::from_extent(&self.frame.origin, self.extent()?))
     }
 
     fn snapshot(&self) -> Arc<Cells> {
         let (mut plain, mut rows) = (self.layout.plain_row(), Rows::new(self.setup.kernel.planes));
         self.rows().for_each(|(y, row)| self.layout.unpack(row, y, &mut plain, &mut rows));
-        Cells::Rows(self.setup.rule.topology().corner().map(Into::into), rows).into()
+        Cells::Rows(self.frame.origin.clone(), rows).into()
     }
 
     fn memory(&self) -> usize {
@@ -235,5 +264,9 @@ impl Engine for Grid {
 
     fn kind(&self) -> EngineKind {
         EngineKind::Grid
+    }
+
+    fn is_odd(&self) -> bool {
+        self.setup.odd
     }
 }

@@ -103,7 +103,7 @@ pub(super) fn collect(store: &mut Store, roots: &mut [Id], tag: u32) -> Result<b
     let mut kept = Kept { nodes, leaves, bytes: 0, tag, stack: Vec::new() };
     roots.iter().for_each(|&root| kept.keep(store, root));
     let priorities: Vec<u8> = (0..store.nodes.len() as Id).map(|id| priority(store.node(id))).collect();
-    let budget = store.allowance / 5 * 2;
+    let budget = store.allowance / 2;
     'keeping: for wanted in (1..=priorities.iter().copied().max().unwrap_or(0)).rev() {
         for id in memchr::memrchr_iter(wanted, &priorities) {
             if kept.bytes >= budget {

@@ -7,13 +7,15 @@
 //! foreseen, so a regular pattern goes 2^100 generations in a few hundred levels of look-ups.
 //!
 //! A look-up is a cache miss, and in that time the kernel updates some thirty thousand cells. So the
-//! leaves are large, 32x32, and a square of four leaves is simply computed, 16 generations at once.
+//! [leaves] are large, 32x32 for Life, and a square of four leaves is simply computed, 16 generations at once.
 //!
 //! A step can stop at any point and start again from the root, where the stored results bring it
 //! straight back. That one mechanism serves for deadlines, for growing the tables and for
 //! [collecting](collect) inside a step.
 
 mod collect;
+mod convert;
+mod leaves;
 mod pace;
 mod pool;
 mod solve;
@@ -29,9 +31,11 @@ use num_traits::Zero;
 
 use super::{Deadline, Engine, EngineKind, Setup};
 use crate::error::{Error, Result};
+use crate::kernel::LONGEST_WINDOW_RANGE;
 use crate::memory::refused_by_machine;
-use crate::pattern::{Bounds, Cells, LEAF};
+use crate::pattern::{Bounds, Cells};
 use crate::rule::Rule;
+use leaves::{Bench, LeafShape};
 use pace::Pace;
 use pool::Id;
 use solve::{Plan, Solver};
@@ -60,33 +64,34 @@ pub(super) struct HashLife {
 
 impl HashLife {
     pub fn takes(rule: &Rule) -> bool {
-        rule.topology().is_unbounded() && rule.range() <= LEAF / 4
+        // The smallest node of a rule that strobes must foresee two generations, so that all its results are even.
+        rule.topology().is_unbounded() && rule.range() << usize::from(rule.strobes()) <= LONGEST_WINDOW_RANGE
     }
 
     pub fn new(setup: &Setup, cells: &Cells) -> Result<Self> {
-        let (threads, base) = (setup.workers.count(), (LEAF / 2 / setup.kernel.range).ilog2() as usize);
+        let shape = LeafShape::new(&setup.kernel);
+        let (threads, base) = (setup.workers.count(), (shape.side / 2 / setup.kernel.range).ilog2() as usize);
         let mut engine = Self {
             setup: setup.clone(),
             // The rest is for the collector's marks.
-            store: Store::new(setup.kernel.planes, setup.memory / 20 * 19, threads)?,
+            store: Store::new(shape, setup.memory / 20 * 19, threads)?,
             cursors: vec![Cursors::default(); threads],
             roots: vec![0],
             height: 0,
             pace: Pace::new(),
-            plan: Plan { generations: BigUint::ZERO, base, tag: 0, odd_first: false },
+            plan: Plan { generations: BigUint::ZERO, base, tag: 0, odd_first: false, from_odd: false },
             begun: None,
             exported: OnceCell::new(),
         };
-        engine.load(cells)?;
+        engine.load(cells, setup.odd)?;
         Ok(engine)
     }
 
     /// Takes up another pattern, and keeps the results that it knows.
-    pub fn load(&mut self, cells: &Cells) -> Result<()> {
-        let tree = cells.tree();
-        self.roots = vec![self.store.import(&tree, &mut self.cursors[0])?];
-        (self.height, self.pace, self.begun, self.exported) =
-            (tree.levels.len() - 1, Pace::new(), None, OnceCell::new());
+    pub fn load(&mut self, cells: &Cells, odd: bool) -> Result<()> {
+        let (root, height) = self.store.import(&cells.tree(), &mut self.cursors[0])?;
+        (self.roots, self.height, self.setup.odd) = (vec![root], height, odd);
+        (self.pace, self.begun, self.exported) = (Pace::new(), None, OnceCell::new());
         Ok(())
     }
 
@@ -128,7 +133,9 @@ impl HashLife {
 
     /// Gives the root the least margin that the planned step cannot cross.
     fn fit_root(&mut self) -> Result<()> {
-        let least = (self.plan.generations.bits() as usize).saturating_sub(self.plan.base);
+        let least = (self.plan.generations.bits() as usize)
+            .saturating_sub(self.plan.base)
+            .max(self.store.least_height());
         while self.height > least && self.has_margin() {
             self.make_room()?;
             let middle = self.store.inner_quad(self.store.node(self.roots[0]).children);
@@ -148,7 +155,7 @@ impl HashLife {
         let (store, kernel, plan) = (&self.store, &*self.setup.kernel, &self.plan);
         let work = move |cursors: &mut Cursors| {
             cursors.shared = threads > 1;
-            let leaves = vec![[0; LEAF]; 9 * store.planes];
+            let bench = Bench::new(store.shape);
             let mut solver = Solver {
                 store,
                 kernel,
@@ -158,7 +165,7 @@ impl HashLife {
                 cursors,
                 unfinished: vec![top],
                 visits: [0; 2],
-                leaves,
+                bench,
             };
             let result = solver.solve_root(top, height);
             halt.store(true, std::sync::atomic::Ordering::Relaxed);
@@ -192,8 +199,15 @@ impl HashLife {
         let start = Instant::now();
         if self.begun.is_none_or(|seconds| self.plan.generations > *remaining || self.pace.gives_up(seconds))
         {
-            let (generations, odd_first) = self.pace.next(remaining);
-            if generations != self.plan.generations {
+            let (mut generations, odd_first) = self.pace.next(remaining);
+            // A rule that strobes goes in even steps from even generations, and otherwise one at a time.
+            if self.setup.odd {
+                generations = 1u32.into();
+            } else if self.setup.rule.strobes() && generations.bits() > 1 {
+                generations.set_bit(0, false);
+            }
+            if (&generations, self.setup.odd) != (&self.plan.generations, self.plan.from_odd) {
+                self.plan.from_odd = self.setup.odd;
                 self.plan.tag = self.plan.tag.wrapping_add(1);
             }
             (self.plan.generations, self.plan.odd_first, self.begun) = (generations, odd_first, None);
@@ -206,6 +220,8 @@ impl HashLife {
         let seconds = self.begun.take().unwrap_or(0.0) + start.elapsed().as_secs_f64();
         if finished {
             *remaining -= &self.plan.generations;
+            self.setup.odd =
+                self.setup.kernel.is_odd_after(self.setup.stride(self.plan.generations.bit(0).into()));
             self.pace.finished(&self.plan.generations, seconds);
         } else {
             self.begun = Some(seconds);
@@ -255,5 +271,9 @@ impl Engine for HashLife {
 
     fn kind(&self) -> EngineKind {
         EngineKind::HashLife
+    }
+
+    fn is_odd(&self) -> bool {
+        self.setup.odd
     }
 }

@@ -112,7 +112,7 @@ impl<T: Record> Pool<T> {
     pub fn prefetch(&self, id: Id) {
         let start = self.items.as_ptr().wrapping_add(id as usize * self.stride);
         prefetch(start);
-        if size_of::<T>() > 64 {
+        if size_of::<T>() < 32 && self.record_bytes() > 64 {
             prefetch(start.cast::<u8>().wrapping_add(64));
         }
     }

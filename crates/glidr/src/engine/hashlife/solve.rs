@@ -5,11 +5,12 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use num_bigint::BigUint;
 
+use super::leaves::{BATCH, Bench};
 use super::pool::{Id, Record};
 use super::store::{Cursors, LEAF_BIT, Node, Store, hash_quad};
 use crate::engine::Deadline;
-use crate::kernel::Kernel;
-use crate::pattern::{LEAF, Leaf, Quad};
+use crate::kernel::{Kernel, Stride};
+use crate::pattern::Quad;
 
 /// Calls of `must_stop` between looks at the store. At most 16 records are added between two calls.
 const LOOK_EVERY: u32 = 16;
@@ -28,6 +29,8 @@ pub(super) struct Plan {
     pub tag: u32,
     /// Whether the odd part of the time comes first, so that the full parts start at round generations.
     pub odd_first: bool,
+    /// Whether it is the single step from an odd generation of a rule that strobes.
+    pub from_odd: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,8 +56,7 @@ pub(super) struct Solver<'a> {
     pub unfinished: Vec<Id>,
     /// Calls of `must_stop` and of `count_finished`.
     pub visits: [u32; 2],
-    /// Room for nine leaves.
-    pub leaves: Vec<Leaf>,
+    pub bench: Bench,
 }
 
 impl Solver<'_> {
@@ -139,36 +141,31 @@ impl Solver<'_> {
         true
     }
 
-    /// Hands squares of four leaves to the kernel. The table's cache misses hide behind its work.
+    /// Hands squares of four leaves to the kernel, together, so that their cache misses overlap.
     fn solve_smallest(&mut self, ids: &[Id], missing: u32, amount: Amount, results: &mut [Id]) {
-        let (store, planes, mut hashes) = (self.store, self.store.planes, [None; 9]);
-        let longest = 1 << self.plan.base;
-        let generations = match amount {
-            Amount::Full => longest,
-            Amount::Partial => self.plan.generations.iter_u32_digits().next().unwrap_or(0) as usize % longest,
+        let (store, longest) = (self.store, 1 << self.plan.base);
+        let stride = match amount {
+            Amount::Full => Stride { generations: longest, odd: false },
+            Amount::Partial => {
+                let low_bits = self.plan.generations.iter_u32_digits().next().unwrap_or(0);
+                Stride { generations: low_bits as usize % longest, odd: self.plan.from_odd }
+            }
         };
-        for index in ones(missing) {
-            store
-                .node(ids[index])
-                .children
-                .into_iter()
-                .for_each(|leaf| store.leaves.prefetch(leaf & !LEAF_BIT));
+        let (mut squares, mut hashes, count) =
+            ([[&[][..]; 4]; BATCH], [None; BATCH], missing.count_ones() as usize);
+        for (square, index) in squares.iter_mut().zip(ones(missing)) {
+            let children = store.node(ids[index]).children;
+            children.into_iter().for_each(|leaf| store.leaves.prefetch(leaf & !LEAF_BIT));
+            *square = store.quarters(children);
         }
-        let mut previous = None;
-        for index in ones(missing) {
-            let middle = &mut self.leaves[index * planes..][..planes];
-            self.kernel.step_square(
-                self.store.quarters(store.node(ids[index]).children),
-                generations,
-                middle,
-            );
-            hashes[index] = Leaf::hash(middle);
-            store.leaves.prefetch_slot(hashes[index].unwrap_or(0));
-            store.leaves.prefetch_match(std::mem::replace(&mut previous, hashes[index]).unwrap_or(0));
+        self.bench.step(self.kernel, &squares[..count], stride);
+        for (place, hash) in hashes[..count].iter_mut().enumerate() {
+            *hash = u32::hash(self.bench.leaf(place));
+            store.leaves.prefetch_slot(hash.unwrap_or(0));
         }
-        for index in ones(missing) {
-            results[index] =
-                store.intern_leaf(&self.leaves[index * planes..][..planes], hashes[index], self.cursors);
+        hashes[..count].iter().flatten().for_each(|&hash| store.leaves.prefetch_match(hash));
+        for (place, index) in ones(missing).enumerate() {
+            results[index] = store.intern_leaf(self.bench.leaf(place), hashes[place], self.cursors);
             self.remember(store.node(ids[index]), amount, results[index]);
         }
     }
@@ -265,14 +262,9 @@ impl Solver<'_> {
             if quad == [0; 4] {
                 return 0;
             }
-            let ([nw, ne, sw, se], middle) = (store.quarters(quad), &mut self.leaves[..store.planes]);
-            for (plane, rows) in middle.iter_mut().enumerate() {
-                for y in 0..LEAF / 2 {
-                    rows[y] = nw[plane][y + LEAF / 2] >> 16 | ne[plane][y + LEAF / 2] << 16;
-                    rows[y + LEAF / 2] = sw[plane][y] >> 16 | se[plane][y] << 16;
-                }
-            }
-            store.intern_leaf(middle, Leaf::hash(middle), self.cursors)
+            let middle = self.bench.leaf(0);
+            store.shape.middle(store.quarters(quad), middle);
+            store.intern_leaf(middle, u32::hash(middle), self.cursors)
         })
     }
 

@@ -3,17 +3,17 @@
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64};
 
 use bytemuck::Zeroable;
-use rustc_hash::FxHashMap;
 
+use super::leaves::LeafShape;
 use super::pool::{CHUNK, Cursor, Id, Pool, Record};
 use crate::error::Result;
 use crate::memory::check_allowance;
-use crate::pattern::{Leaf, Quad, Tree};
+use crate::pattern::Quad;
 
 /// Set in the id of a leaf wherever a node holds it, so that equal keys always mean equal squares.
 pub(super) const LEAF_BIT: Id = 1 << 31;
 
-/// A square of side 64 << height. Its results are its middle at a later time, plus one; 0 is unknown.
+/// A square whose side is 2 << height leaves. Its results are its middle at a later time, plus one; 0 is unknown.
 #[derive(Zeroable)]
 #[repr(C, align(32))]
 pub(super) struct Node {
@@ -52,12 +52,12 @@ impl Record for Node {
     }
 }
 
-impl Record for Leaf {
+impl Record for u32 {
     #[inline(always)]
-    fn hash(record: &[Self]) -> Option<u64> {
+    fn hash(leaf: &[Self]) -> Option<u64> {
         let (mut any, mut hash) = (0, 0u64);
-        for rows in record.as_flattened().as_chunks::<4>().0 {
-            let (low, high) = (pair(rows[0], rows[1]), pair(rows[2], rows[3]));
+        for words in leaf.as_chunks::<4>().0 {
+            let (low, high) = (pair(words[0], words[1]), pair(words[2], words[3]));
             any |= low | high;
             hash = hash.rotate_left(23).wrapping_add(mix(low, high));
         }
@@ -77,27 +77,27 @@ pub(super) struct Cursors {
 
 pub(super) struct Store {
     pub nodes: Pool<Node>,
-    pub leaves: Pool<Leaf>,
-    pub planes: usize,
+    pub leaves: Pool<u32>,
+    pub shape: LeafShape,
     pub allowance: usize,
     /// Records that may be added between a look at `is_full` and the last thread's stop.
     slack: usize,
 }
 
 impl Store {
-    pub fn new(planes: usize, allowance: usize, threads: usize) -> Result<Self> {
+    pub fn new(shape: LeafShape, allowance: usize, threads: usize) -> Result<Self> {
         // Ids have 31 bits.
         let (allowance, slack) =
             (allowance.min(usize::try_from(44u64 << 30).unwrap_or(1 << 30)), 6 * CHUNK * threads);
         let pools = || {
             Ok((
                 Pool::new(1, allowance / 32 + 2 * slack)?,
-                Pool::new(planes, allowance / 128 / planes + 2 * slack)?,
+                Pool::new(shape.words, (allowance / 4 / shape.words).min(3 << 29) + 2 * slack)?,
             ))
         };
         match pools() {
-            Ok((nodes, leaves)) => Ok(Self { nodes, leaves, planes, allowance, slack }),
-            Err(_) if allowance > 64 << 20 => Self::new(planes, allowance / 2, threads),
+            Ok((nodes, leaves)) => Ok(Self { nodes, leaves, shape, allowance, slack }),
+            Err(_) if allowance > 64 << 20 => Self::new(shape, allowance / 2, threads),
             Err(error) => Err(error),
         }
     }
@@ -157,12 +157,12 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn leaf(&self, id: Id) -> &[Leaf] {
+    pub fn leaf(&self, id: Id) -> &[u32] {
         self.leaves.get(id & !LEAF_BIT)
     }
 
     #[inline(always)]
-    pub fn quarters(&self, [nw, ne, sw, se]: Quad) -> [&[Leaf]; 4] {
+    pub fn quarters(&self, [nw, ne, sw, se]: Quad) -> [&[u32]; 4] {
         [self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)]
     }
 
@@ -201,51 +201,10 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn intern_leaf(&self, leaf: &[Leaf], hash: Option<u64>, cursors: &mut Cursors) -> Id {
+    pub fn intern_leaf(&self, leaf: &[u32], hash: Option<u64>, cursors: &mut Cursors) -> Id {
         let Some(hash) = hash else { return 0 };
-        let write = |record: &mut [Leaf]| record.copy_from_slice(leaf);
+        let write = |record: &mut [u32]| record.copy_from_slice(leaf);
         LEAF_BIT
             | self.leaves.intern(hash, &mut cursors.leaves, cursors.shared, |id| self.leaf(id) == leaf, write)
-    }
-
-    /// Adds a tree's squares, and returns its root.
-    pub fn import(&mut self, tree: &Tree, cursors: &mut Cursors) -> Result<Id> {
-        let mut ids = Vec::new();
-        for leaf in tree.leaves.chunks_exact(self.planes) {
-            self.reserve()?;
-            ids.push(self.intern_leaf(leaf, Leaf::hash(leaf), cursors));
-        }
-        for (height, level) in tree.levels.iter().enumerate() {
-            let below = std::mem::take(&mut ids);
-            for quad in level {
-                self.reserve()?;
-                ids.push(self.join(quad.map(|child| below[child as usize]), height, cursors));
-            }
-        }
-        Ok(ids[tree.root as usize])
-    }
-
-    /// The squares that a root reaches, as a tree of their own.
-    pub fn export(&self, root: Id, height: usize) -> Tree {
-        let mut ids = if root == 0 { vec![0] } else { vec![0, root] };
-        let (mut levels, root) = (Vec::new(), ids.len() as u32 - 1);
-        for _ in 0..=height {
-            let (parents, mut places) =
-                (std::mem::replace(&mut ids, vec![0]), FxHashMap::from_iter([(0, 0)]));
-            let mut place = |child: Id| {
-                *places.entry(child).or_insert_with(|| {
-                    ids.push(child);
-                    ids.len() as u32 - 1
-                })
-            };
-            levels.push(parents.into_iter().map(|id| self.node(id).children.map(&mut place)).collect());
-        }
-        levels.reverse();
-        Tree {
-            planes: self.planes,
-            leaves: ids.into_iter().flat_map(|id| self.leaf(id)).copied().collect(),
-            levels,
-            root,
-        }
     }
 }

@@ -68,10 +68,7 @@ impl Sparse {
     fn count_neighbours_of(&mut self, place: usize) {
         let (x, y) = self.live.entries()[place].cell;
         for (dx, dy) in NEIGHBOURS {
-            let cell = (x + dx, y + dy);
-            let located =
-                if self.topology.is_unbounded() { Some(cell) } else { self.topology.locate(cell.0, cell.1) };
-            let Some(cell) = located else { continue };
+            let Some(cell) = self.topology.locate(x + dx, y + dy) else { continue };
             match self.live.find(cell) {
                 Some(place) => *self.live.neighbours_mut(place) += 1,
                 None => {
@@ -143,6 +140,10 @@ impl Engine for Sparse {
     fn kind(&self) -> EngineKind {
         EngineKind::Sparse
     }
+
+    fn is_odd(&self) -> bool {
+        false
+    }
 }
 
 #[cfg(test)]
@@ -152,7 +153,7 @@ mod tests {
 
     fn sparse(input: &str) -> Sparse {
         let pattern = Pattern::load(input).unwrap();
-        Sparse::new(&Setup::new(pattern.rule(), &Options::new()).unwrap(), pattern.cells()).unwrap()
+        Sparse::new(&Setup::new(&pattern, &Options::new()).unwrap(), pattern.cells()).unwrap()
     }
 
     fn counted_blinker() -> Sparse {

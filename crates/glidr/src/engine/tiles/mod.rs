@@ -32,8 +32,9 @@ use rayon::prelude::*;
 
 use super::{Deadline, Engine, EngineKind, Setup, advance_in_slices};
 use crate::error::{Error, Result};
+use crate::kernel::{LONGEST_WINDOW_RANGE, Stride};
 use crate::pattern::{Bounds, Cells, Point};
-use crate::rule::Rule;
+use crate::rule::{Family, Rule};
 use axis::Axis;
 use step::{Changes, Step, Target, Windows};
 use store::{Phase, Store, TileId};
@@ -54,7 +55,7 @@ pub(super) struct Tiles {
     changes: Vec<Changes>,
     woken: WakeSet,
     /// How many generations the last step from each phase took. Sleep holds only for that many.
-    strides: [Option<usize>; 2],
+    strides: [Option<Stride>; 2],
     /// The number of tiles at which empty ones are next dropped.
     sweep_at: usize,
     windows: Box<Windows>,
@@ -62,7 +63,12 @@ pub(super) struct Tiles {
 
 /// The halo and the axes for a rule, unless tiles cannot hold it.
 fn geometry(rule: &Rule) -> Option<(usize, [Axis; 2])> {
-    let (topology, halo) = (rule.topology(), 4);
+    // Where gates cost more than bookkeeping, a thinner halo wastes less.
+    let is_cheap = rule.totalistic().is_some() || matches!(rule.family(), Family::Diagram(_));
+    let (topology, halo) = (rule.topology(), if is_cheap { 4 } else { rule.range().max(2) });
+    if halo > LONGEST_WINDOW_RANGE {
+        return None;
+    }
     let axes = [Axis::new(topology, 0, halo)?, Axis::new(topology, 1, halo)?];
     topology.is_plain().then_some((halo, axes))
 }
@@ -120,8 +126,8 @@ impl Tiles {
     }
 
     fn step(&mut self, generations: usize) -> Result<()> {
-        let disturbed = self.strides[self.phase as usize] != Some(generations);
-        if disturbed {
+        let stride = self.setup.stride(generations);
+        if self.strides[self.phase as usize] != Some(stride) {
             self.disturb_all();
         }
         self.wake()?;
@@ -135,11 +141,11 @@ impl Tiles {
         let (source, target) = if self.phase == Phase::Resting { (resting, moved) } else { (moved, resting) };
         let (kernel, target) = (&*self.setup.kernel, Target::new(target));
         let step =
-            Step { kernel, axes, tiles, places, source, target, from: self.phase, halo: *halo, generations };
-        match self.setup.workers.pool_if(self.stepped.len() >= 4 * TILES_PER_TASK) {
+            Step { kernel, axes, tiles, places, source, target, from: self.phase, halo: *halo, stride };
+        let task = TILES_PER_TASK.div_ceil(kernel.cost()).next_multiple_of(16);
+        match self.setup.workers.pool_if(self.stepped.len() >= 4 * task) {
             Some(pool) => pool.install(|| {
-                let tasks =
-                    self.stepped.par_chunks(TILES_PER_TASK).zip(self.changes.par_chunks_mut(TILES_PER_TASK));
+                let tasks = self.stepped.par_chunks(task).zip(self.changes.par_chunks_mut(task));
                 // SAFETY: `wake` lists each tile once, and the chunks do not overlap.
                 tasks.for_each_init(Windows::new, |windows, (ids, changes)| unsafe {
                     step.run(ids, changes, windows)
@@ -148,7 +154,8 @@ impl Tiles {
             // SAFETY: this is the only call.
             None => unsafe { step.run(&self.stepped, &mut self.changes, &mut self.windows) },
         }
-        self.strides[self.phase as usize] = Some(generations);
+        self.strides[self.phase as usize] = Some(stride);
+        self.setup.odd = self.setup.kernel.is_odd_after(stride);
         self.phase = self.phase.other();
         Ok(())
     }
@@ -165,7 +172,10 @@ impl Tiles {
             match self.step(generations as usize) {
                 Err(error) if done == 0 => return Err(error),
                 Err(_) => break,
-                Ok(()) => (done, work) = (done + generations, work + self.stepped.len() + 4),
+                Ok(()) => {
+                    (done, work) =
+                        (done + generations, work + self.stepped.len() * self.setup.kernel.cost() + 4)
+                }
             }
         }
         Ok(done)
@@ -177,7 +187,8 @@ impl Tiles {
     }
 
     pub fn is_asleep(&self) -> bool {
-        self.stepped.is_empty() && self.strides == [Some(self.stride()); 2]
+        self.stepped.is_empty()
+            && self.strides.iter().all(|last| last.is_some_and(|last| last.generations == self.stride()))
     }
 }
 
@@ -227,5 +238,9 @@ impl Engine for Tiles {
 
     fn kind(&self) -> EngineKind {
         EngineKind::Tiles
+    }
+
+    fn is_odd(&self) -> bool {
+        self.setup.odd
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::{dispatch, prelude::*, u32x8};
 
 use super::axis::Axis;
 use super::store::{Phase, Place, Tile, TileId};
-use crate::kernel::{Kernel, WINDOW};
+use crate::kernel::{Kernel, Scratch, Stride, WINDOW};
 use crate::pattern::{MOST_PLANES, low_bits};
 
 /// Bit 0: the tile changed. Bits 1 to 3: so did the part that each of its three neighbours reads.
@@ -16,12 +16,15 @@ pub(super) type Changes = u8;
 const BATCH: usize = 16;
 
 /// A gathered window may spill into the next, which is written after it; the last needs spare room.
-#[repr(align(64))]
-pub(super) struct Windows([u32; (BATCH * MOST_PLANES + 1) * WINDOW]);
+#[repr(C, align(64))]
+pub(super) struct Windows {
+    rows: [u32; (BATCH * MOST_PLANES + 1) * WINDOW],
+    scratch: Scratch,
+}
 
 impl Windows {
     pub fn new() -> Box<Self> {
-        Box::new(Self([0; _]))
+        Box::new(Self { rows: [0; _], scratch: Scratch::default() })
     }
 }
 
@@ -60,7 +63,7 @@ pub(super) struct Step<'a> {
     pub target: Target<'a>,
     pub from: Phase,
     pub halo: usize,
-    pub generations: usize,
+    pub stride: Stride,
 }
 
 /// Read from index `WINDOW - n`, it gives n full rows and then empty ones.
@@ -77,30 +80,34 @@ impl Step<'_> {
     /// # Safety
     /// Calls that run at the same time must have no tile in common.
     pub unsafe fn run(&self, ids: &[TileId], changes: &mut [Changes], windows: &mut Windows) {
-        // BODY rows hold a tile and RIM rows two halos; both are whole vectors. The commonest case has
-        // all its sizes as constants, which saves a third of the work.
-        let full_size = self.axes.iter().all(|axis| axis.size_of(-1) == 24);
-        dispatch!(self.kernel.level, simd => match (self.halo, self.kernel.planes) {
-            (4, 1) if full_size => self.run_batches::<_, 24, 8, true>(simd, ids, changes, windows),
-            (4, _) => self.run_batches::<_, 24, 8, false>(simd, ids, changes, windows),
-            (..4, _) => self.run_batches::<_, 32, 8, false>(simd, ids, changes, windows),
-            _ => self.run_batches::<_, 32, 16, false>(simd, ids, changes, windows),
+        // BODY rows hold a tile and RIM rows two halos; both are whole vectors. In the commonest cases the
+        // other sizes are constants too, which saves a third of the work; 0 stands for one that is not.
+        let full_size = self.axes.iter().all(|axis| usize::from(axis.size_of(-1)) == WINDOW - 2 * self.halo);
+        dispatch!(self.kernel.level, simd => match (self.halo, self.kernel.planes, full_size) {
+            (4, 1, true) => self.run_batches::<_, 24, 8, 4, 1>(simd, ids, changes, windows),
+            (2, 1, true) => self.run_batches::<_, 32, 8, 2, 1>(simd, ids, changes, windows),
+            (2, _, true) => self.run_batches::<_, 32, 8, 2, 0>(simd, ids, changes, windows),
+            (4, ..) => self.run_batches::<_, 24, 8, 0, 0>(simd, ids, changes, windows),
+            (..4, ..) => self.run_batches::<_, 32, 8, 0, 0>(simd, ids, changes, windows),
+            _ => self.run_batches::<_, 32, 16, 0, 0>(simd, ids, changes, windows),
         });
     }
 
     #[inline(always)]
-    fn run_batches<S: Simd, const BODY: usize, const RIM: usize, const COMMON: bool>(
+    fn run_batches<S: Simd, const BODY: usize, const RIM: usize, const HALO: usize, const PLANES: usize>(
         &self,
         simd: S,
         ids: &[TileId],
         changes: &mut [Changes],
         windows: &mut Windows,
     ) {
-        let (halo, planes) = if COMMON { (4, 1) } else { (self.halo, self.kernel.planes) };
+        let (halo, planes) =
+            (if HALO > 0 { HALO } else { self.halo }, if PLANES > 0 { PLANES } else { self.kernel.planes });
+        let size = [(WINDOW - 2 * HALO) as u8; 2];
         let (tiles, from) = (self.tiles, self.from);
         let tile = |id: TileId| {
             let tile = tiles[id as usize];
-            if COMMON { Tile { size: [24; 2], size_before: [24; 2], ..tile } } else { tile }
+            if HALO > 0 { Tile { size, size_before: size, ..tile } } else { tile }
         };
         let source = self.source.as_chunks::<BODY>().0;
         for (ids, changes) in ids.chunks(BATCH).zip(changes.chunks_mut(BATCH)) {
@@ -110,21 +117,21 @@ impl Step<'_> {
                     let [beside, upright, diagonal] = tiles[id as usize].links[from as usize];
                     let cells = |id: TileId| &source[id as usize * planes + plane];
                     let quartet = [cells(id), cells(beside), cells(upright), cells(diagonal)];
-                    let window = &mut windows.0[(plane * ids.len() + slot) * WINDOW..][..2 * WINDOW];
+                    let window = &mut windows.rows[(plane * ids.len() + slot) * WINDOW..][..2 * WINDOW];
                     gather::<S, BODY, RIM>(simd, from, &tile(id), quartet, halo, window);
                     at_wall |= tile(id).at_wall;
                 }
             }
-            let batch = &mut windows.0[..planes * ids.len() * WINDOW];
+            let batch = &mut windows.rows[..planes * ids.len() * WINDOW];
             if at_wall {
-                self.step_within_walls(ids, batch);
+                self.step_within_walls(ids, batch, &mut windows.scratch);
             } else {
-                self.kernel.step_windows(batch, self.generations);
+                self.kernel.step_windows(batch, self.stride, &mut windows.scratch);
             }
             for (slot, (&id, changes)) in ids.iter().zip(changes).enumerate() {
                 *changes = 0;
                 for plane in 0..planes {
-                    let middle = &windows.0[(plane * ids.len() + slot) * WINDOW + halo..][..BODY];
+                    let middle = &windows.rows[(plane * ids.len() + slot) * WINDOW + halo..][..BODY];
                     // SAFETY: `run` is promised that no other thread has this tile, and the reference ends here.
                     let rows = unsafe { self.target.rows::<BODY>(id as usize * planes + plane) };
                     *changes |= scatter(simd, from, &tile(id), halo, middle, rows);
@@ -134,7 +141,7 @@ impl Step<'_> {
     }
 
     /// Kills what is born outside a bounded plane before it can affect the inside.
-    fn step_within_walls(&self, ids: &[TileId], batch: &mut [u32]) {
+    fn step_within_walls(&self, ids: &[TileId], batch: &mut [u32], scratch: &mut Scratch) {
         let mut masks = [[!0; WINDOW]; BATCH];
         for (mask, &id) in masks.iter_mut().zip(ids).filter(|(_, id)| self.tiles[**id as usize].at_wall) {
             let [columns, rows] = [0, 1].map(|index| {
@@ -146,8 +153,10 @@ impl Step<'_> {
             });
             *mask = std::array::from_fn(|row| columns * (rows >> row & 1));
         }
-        for _ in 0..self.generations {
-            self.kernel.step_windows(batch, 1);
+        let mut one = Stride { generations: 1, ..self.stride };
+        for _ in 0..self.stride.generations {
+            self.kernel.step_windows(batch, one, scratch);
+            one.odd = self.kernel.is_odd_after(one);
             for plane in batch.chunks_exact_mut(ids.len() * WINDOW) {
                 plane.iter_mut().zip(masks.as_flattened()).for_each(|(row, mask)| *row &= mask);
             }

@@ -20,8 +20,19 @@ const HIGHEST_LEVEL: u64 = 4 * MOST_DIGITS as u64;
 
 pub(super) fn read(text: &[u8], mut draft: Draft) -> Result<Loaded> {
     let mut lines = Lines::new(text).filled().skip(1).peekable();
+    // Other programs take these lines for comments.
+    let (mut rule_text, mut rule_line) = (String::new(), None);
     while let Some((number, line)) = lines.next_if(|(_, line)| line[0] == b'#') {
-        read_remark(number, line, &mut draft)?;
+        match line.strip_prefix(b"#@").filter(|rest| rule_line.is_some() || rest.starts_with(b" @RULE")) {
+            Some(rest) => {
+                rule_line.get_or_insert(number);
+                rule_text.extend([&*decoded(rest.strip_prefix(b" ").unwrap_or(rest)), "\n"]);
+            }
+            None => read_remark(number, line, &mut draft)?,
+        }
+    }
+    if let Some(line) = rule_line {
+        draft.bundle_text(line, rule_text);
     }
     let rule = draft.rule()?;
     let mut nodes = Nodes::new(&rule);
@@ -156,7 +167,10 @@ impl Nodes {
             }
         }
         let id = match level as usize {
-            ..=3 => return Ok(self.add_small(level, &word)),
+            ..=3 => {
+                self.add_small(level, &word);
+                return Ok(());
+            }
             4 => {
                 self.medium.push(ids);
                 self.medium.len() as u32 - 1

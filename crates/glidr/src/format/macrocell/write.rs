@@ -13,6 +13,7 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Re
         writeln!(out, "#G {}", pattern.generation())?;
     }
     write_notes(pattern.notes(), out)?;
+    pattern.rule().lines_to_carry().iter().try_for_each(|line| writeln!(out, "#@ {line}"))?;
     let tree = pattern.cells().tree();
     // Only what the root reaches is written: from the leaves up, which ids of each level are needed.
     let mut needed = vec![vec![tree.root]];

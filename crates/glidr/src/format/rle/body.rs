@@ -1,7 +1,7 @@
 //! The cells of an RLE file.
 
 use crate::error::{Error, Result};
-use crate::format::most_bytes;
+use crate::format::put_within_limit;
 use crate::format::text::{blank_length, first_character};
 use crate::pattern::{REACH, Rows, Run};
 use crate::rule::Rule;
@@ -13,7 +13,7 @@ pub(super) struct Body {
     /// The digits read so far, which a line end does not interrupt.
     count: Option<i64>,
     states: usize,
-    most_bytes: usize,
+    file_bytes: usize,
     /// Whether `A` or `.` has been seen, and whether `B` or `O` has been read as a capital `b` or `o`.
     lettered: bool,
     capitals: bool,
@@ -44,16 +44,7 @@ static CLASSES: [Class; 256] = {
 impl Body {
     pub fn new(rule: &Rule, file_bytes: usize) -> Self {
         let (rows, states) = (Rows::new(rule.planes()), rule.states());
-        Self {
-            rows,
-            x: 0,
-            y: 0,
-            count: None,
-            states,
-            most_bytes: most_bytes(file_bytes),
-            lettered: false,
-            capitals: false,
-        }
+        Self { rows, x: 0, y: 0, count: None, states, file_bytes, lettered: false, capitals: false }
     }
 
     pub fn finish(self) -> Rows {
@@ -150,16 +141,7 @@ impl Body {
         }
         let end = self.move_on(self.x)?;
         let run = Run { x: self.x, y: self.y, length: end - self.x, state: state as u8 };
-        if state != 0
-            && (run.length as u64 / 8 * self.rows.planes() as u64 + self.rows.bytes() as u64)
-                > self.most_bytes as u64
-        {
-            let (length, most) = (run.length, self.most_bytes >> 20);
-            return Err(Error::too_large(format!(
-                "a run of {length} cells takes the pattern past {most} MiB, the limit for a file of this size"
-            )));
-        }
-        self.rows.put_run(run);
+        put_within_limit(&mut self.rows, run, self.file_bytes)?;
         self.x = end;
         Ok(bytes)
     }

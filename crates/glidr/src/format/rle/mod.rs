@@ -19,7 +19,14 @@ struct Head {
 }
 
 pub(super) fn read(text: &[u8], mut draft: Draft) -> Result<Loaded> {
+    let text = without_rule(text, &mut draft);
     let (mut lines, mut head) = (Lines::new(text), Head::default());
+    // Text pasted from a forum may have prose above its header.
+    let header_follows = lines
+        .clone()
+        .filled()
+        .find(|(_, line)| is_header(line) || is_cells(line))
+        .is_some_and(|(_, line)| is_header(line));
     let (mut opening, mut has_header, mut first_cells) = (true, false, None);
     for (number, line) in lines.by_ref() {
         let line = trimmed(line);
@@ -48,14 +55,12 @@ pub(super) fn read(text: &[u8], mut draft: Draft) -> Result<Loaded> {
                     break;
                 }
             }
+            _ if header_follows && !has_header => draft.notes.comments.push(decoded(line).into()),
             _ => {
                 first_cells = Some((number, line));
                 break;
             }
         }
-    }
-    if !has_header && first_cells.is_none() {
-        return Err(Error::invalid("it has comments but no pattern"));
     }
 
     let rule = draft.rule()?;
@@ -75,6 +80,28 @@ pub(super) fn read(text: &[u8], mut draft: Draft) -> Result<Loaded> {
     }
     let origin = head.position.unwrap_or_else(|| placed(&rule, head.size));
     draft.finish(rule, Cells::Rows(origin, body.finish()))
+}
+
+/// Hands over a rule whose definition follows the pattern, and returns what comes before it.
+fn without_rule<'a>(text: &'a [u8], draft: &mut Draft) -> &'a [u8] {
+    let opens_line =
+        |&at: &usize| matches!(text[..at].iter().rfind(|byte| !b" \t".contains(byte)), Some(b'\n' | b'\r'));
+    let Some(start) = memchr::memmem::find_iter(text, b"@RULE").find(opens_line) else { return text };
+    draft.bundle_text(
+        Lines::new(&text[..=start]).count(),
+        decoded(&text[start..]).replace("\r\n", "\n").replace('\r', "\n"),
+    );
+    &text[..start]
+}
+
+/// Whether the line can only be cells, where no header says that they are RLE.
+pub(super) fn is_cells(line: &[u8]) -> bool {
+    let cells = line.split(|&byte| byte == b'!').next().unwrap_or(line);
+    let is_symbol = |byte: &u8| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$' | b'.' | b'A'..=b'X' | b'p'..=b'y' | b' ' | b'\t' | 0xC2 | 0xA0);
+    let is_plain = cells.iter().all(|byte| b"0123456789bo ".contains(byte));
+    !cells.is_empty()
+        && cells.iter().all(is_symbol)
+        && (is_plain || cells.contains(&b'$') || cells.len() < line.len() && !cells.contains(&b' '))
 }
 
 /// Whatever follows the `!` is commentary.

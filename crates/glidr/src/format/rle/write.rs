@@ -50,7 +50,8 @@ pub(in crate::format) fn write(
     }
     items.add(1, [0, b'!'])?;
     items.line.push(b'\n');
-    items.out.write_all(&items.line)
+    items.out.write_all(&items.line)?;
+    pattern.rule().lines_to_carry().iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 
 struct Items<'a> {

@@ -1,0 +1,295 @@
+//! Kernels for the rules that have no circuit of their own: a list of gates, made at run time.
+//!
+//! A rule becomes a [network] of three-input gates, each of which is applied to a whole block of cells
+//! before the next. Choosing the gate then costs little, and a neighbour above or below is only an offset.
+
+mod arithmetic;
+mod block;
+mod families;
+mod network;
+mod synthesis;
+
+use fearless_simd::prelude::*;
+
+use super::gates::gate;
+use super::{Scratch, StripShape, VECTOR, WINDOW};
+use crate::rule::Rule;
+use block::{Block, Total};
+use network::{Network, Node, Wire};
+
+/// A block is at most this many bytes wide, margins included, so that its registers stay in the cache.
+const WIDEST_BLOCK: usize = 192;
+
+#[derive(Clone, Copy, Debug)]
+enum Action {
+    Shift(i32),
+    Gate(u8),
+    /// A gate of two inputs saves a load.
+    Pair(u8),
+    /// Counts each 3x3 block in registers. These take the higher bits; the last is not always needed.
+    Total([u16; 2], Option<u16>),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Instruction {
+    action: Action,
+    /// A register and a number of rows down. The target is none of them.
+    inputs: [(u16, i16); 3],
+    target: u16,
+}
+
+/// A register is one plane of a block. The first hold the cells' state.
+#[derive(Debug)]
+pub(super) struct Program {
+    instructions: Vec<Instruction>,
+    registers: usize,
+    /// Where the next state is, plane by plane. They differ from each other and from the first registers.
+    outputs: Vec<usize>,
+    range: usize,
+}
+
+/// Registers of one size in the scratch memory, with spare room before and after for stray reads.
+struct Registers<'a> {
+    bytes: &'a mut [u8],
+    starts: &'a mut Vec<usize>,
+    length: usize,
+    row_bytes: usize,
+    /// Whether the next cell to the right is the next bit, as in a window, or the next byte.
+    packed: bool,
+}
+
+impl Program {
+    pub fn new(rule: &Rule, odd_generation: bool) -> Option<Self> {
+        let (network, outputs) = families::network(rule, odd_generation)?;
+        Some(Self::assemble(network, outputs, rule.range()))
+    }
+
+    pub fn len(&self) -> usize {
+        self.instructions.len()
+    }
+
+    fn assemble(mut network: Network, mut outputs: Vec<Wire>, range: usize) -> Self {
+        let planes = outputs.len();
+        for index in 0..planes {
+            let output = outputs[index];
+            assert!(!output.inverted, "empty space stays empty");
+            if output.node == 0 {
+                outputs[index] = network.push(Node::Gate(0, vec![Wire { node: 1, ..output }; 2]));
+            } else if output.dy != 0 || output.node as usize <= planes || outputs[..index].contains(&output) {
+                outputs[index] = network.push(Node::Shift(output, 0));
+            }
+        }
+        let needed = network.needed_by(&outputs);
+        let steps = || network.nodes.iter().enumerate().skip(planes + 1).filter(|(index, _)| needed[*index]);
+        let mut last_use = vec![0; network.nodes.len()];
+        steps().for_each(|(index, node)| {
+            node.inputs().iter().for_each(|wire| last_use[wire.node as usize] = index)
+        });
+        outputs.iter().for_each(|wire| last_use[wire.node as usize] = usize::MAX);
+
+        let mut register_of: Vec<u16> =
+            (0..network.nodes.len()).map(|node| node.saturating_sub(1) as u16).collect();
+        let (mut instructions, mut free, mut registers) = (Vec::new(), Vec::new(), planes);
+        for (index, node) in steps() {
+            let mut allocate = |node: usize| {
+                register_of[node] = free.pop().unwrap_or_else(|| {
+                    registers += 1;
+                    registers as u16 - 1
+                });
+                register_of[node]
+            };
+            let action = match *node {
+                Node::Gate(table, ref wires) if wires.len() == 3 => Action::Gate(table),
+                Node::Gate(table, _) => Action::Pair(table),
+                Node::Shift(_, dx) => Action::Shift(dx),
+                Node::Total(_) => Action::Total(
+                    [allocate(index + 1), allocate(index + 2)],
+                    needed[index + 3].then(|| allocate(index + 3)),
+                ),
+                Node::HigherBit(_) => continue,
+                Node::False | Node::Plane => unreachable!("they come first"),
+            };
+            allocate(index);
+            let wires = node.inputs();
+            let inputs = [0, 1, 2]
+                .map(|place| wires[place.min(wires.len() - 1)])
+                .map(|wire| (register_of[wire.node as usize], wire.dy as i16));
+            instructions.push(Instruction { action, inputs, target: register_of[index] });
+            for node in wires.iter().map(|wire| wire.node as usize).filter(|&node| node > planes) {
+                if last_use[node] == index {
+                    last_use[node] = 0;
+                    free.push(register_of[node]);
+                }
+            }
+        }
+        Self {
+            instructions,
+            registers,
+            outputs: outputs.iter().map(|wire| register_of[wire.node as usize].into()).collect(),
+            range,
+        }
+    }
+
+    /// Runs the instructions, and makes their outputs the first registers.
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, registers: &mut Registers) {
+        let (base, all, length) = (registers.bytes.as_mut_ptr(), registers.bytes.len(), registers.length);
+        for &Instruction { action, inputs, target } in &self.instructions {
+            let sideways =
+                if let (Action::Shift(dx), false) = (action, registers.packed) { dx as isize } else { 0 };
+            let start = |(register, dy): (u16, i16), dx: isize| {
+                let start = registers.starts[usize::from(register)]
+                    .wrapping_add_signed(isize::from(dy) * registers.row_bytes as isize + dx);
+                assert!(start <= all - length);
+                base.wrapping_add(start)
+            };
+            let block = Block {
+                inputs: [start(inputs[0], sideways), start(inputs[1], 0), start(inputs[2], 0)],
+                target: start((target, 0), 0),
+                length,
+            };
+            // SAFETY: `start` checks that each range lies in `registers.bytes`, which is borrowed mutably.
+            unsafe {
+                match action {
+                    Action::Total([twos, fours], eights) => {
+                        let ((source, dy), step) = (inputs[0], isize::from(!registers.packed));
+                        // Checks the first and the last byte read.
+                        let [north_west, _] =
+                            [-1, 1].map(|way| start((source, dy + way), isize::from(way) * step));
+                        let targets = [
+                            block.target,
+                            start((twos, 0), 0),
+                            start((fours, 0), 0),
+                            start((eights.unwrap_or(fours), 0), 0),
+                        ];
+                        let total = Total { north_west, row_bytes: registers.row_bytes, targets, length };
+                        match (registers.packed, eights.is_some()) {
+                            (true, false) => total.count::<S, true, 3>(simd),
+                            (true, true) => total.count::<S, true, 4>(simd),
+                            (false, _) => total.count::<S, false, 4>(simd),
+                        }
+                    }
+                    Action::Shift(dx) if sideways != 0 || dx == 0 => block.apply(
+                        simd,
+                        #[inline(always)]
+                        |[a, ..]| a,
+                    ),
+                    Action::Shift(dx @ 1..) => block.apply(
+                        simd,
+                        #[inline(always)]
+                        |[a, ..]| a >> dx as u32,
+                    ),
+                    Action::Shift(dx) => block.apply(
+                        simd,
+                        #[inline(always)]
+                        |[a, ..]| a << -dx as u32,
+                    ),
+                    // Tables are even, since every gate is 0 in empty space.
+                    Action::Pair(table) => seq_macro::seq!(HALF in 0..8 { match table / 2 {
+                        #(HALF => block.apply(simd, #[inline(always)] |[a, b, _]| gate::<{ 2 * HALF * 0x11 }, S>(simd, b, b, a)),)*
+                        _ => unreachable!(),
+                    }}),
+                    Action::Gate(table) => seq_macro::seq!(HALF in 0..128 { match table / 2 {
+                        #(HALF => block.apply(simd, #[inline(always)] |[a, b, c]| gate::<{ 2 * HALF }, S>(simd, c, b, a)),)*
+                        _ => unreachable!(),
+                    }}),
+                }
+            }
+        }
+        self.outputs.iter().enumerate().for_each(|(plane, &output)| registers.starts.swap(plane, output));
+    }
+}
+
+impl<'a> Registers<'a> {
+    fn new(
+        programs: &[Program],
+        scratch: &'a mut Scratch,
+        rows: usize,
+        row_bytes: usize,
+        packed: bool,
+    ) -> Self {
+        let count = programs.iter().map(|program| program.registers).max().unwrap_or(0);
+        let (length, spare) = (
+            (rows * row_bytes).next_multiple_of(2 * VECTOR),
+            (2 * programs[0].range * (row_bytes + 1)).next_multiple_of(VECTOR),
+        );
+        // The odd vector keeps registers from sharing cache sets.
+        let (bytes, starts) = scratch.bytes_and_list(2 * spare + count * (length + VECTOR));
+        starts.clear();
+        starts.extend((0..count).map(|register| spare + register * (length + VECTOR)));
+        Self { bytes, starts, length, row_bytes, packed }
+    }
+
+    fn plane(&mut self, plane: usize) -> &mut [u8] {
+        &mut self.bytes[self.starts[plane]..][..self.length]
+    }
+}
+
+fn run(level: fearless_simd::Level, program: &Program, registers: &mut Registers) {
+    fearless_simd::dispatch!(level, simd => program.run(simd, registers));
+}
+
+/// The programs take turns, starting with number `first`.
+pub(super) fn step_windows(
+    level: fearless_simd::Level,
+    programs: &[Program],
+    first: usize,
+    windows: &mut [u32],
+    generations: usize,
+    scratch: &mut Scratch,
+) {
+    let rows = windows.len() / programs[0].outputs.len();
+    debug_assert!(rows.is_multiple_of(WINDOW));
+    let mut registers = Registers::new(programs, scratch, rows, 4, true);
+    for (plane, cells) in windows.chunks_exact(rows).enumerate() {
+        registers.plane(plane).copy_from_slice(bytemuck::cast_slice(cells));
+    }
+    programs
+        .iter()
+        .cycle()
+        .skip(first)
+        .take(generations)
+        .for_each(|program| run(level, program, &mut registers));
+    for (plane, cells) in windows.chunks_exact_mut(rows).enumerate() {
+        bytemuck::cast_slice_mut(cells).copy_from_slice(registers.plane(plane));
+    }
+}
+
+pub(super) fn step_strip(
+    level: fearless_simd::Level,
+    program: &Program,
+    shape: &StripShape,
+    source: &[u8],
+    target: &mut [u8],
+    scratch: &mut Scratch,
+) {
+    let (range, blocks) = (shape.range, shape.width.div_ceil(WIDEST_BLOCK - 2 * shape.range));
+    let widest = shape.width.div_ceil(blocks);
+    let (rows, row_bytes) = (source.len() / shape.row_bytes, widest + 2 * range);
+    // Whole vectors to a row keep the loads aligned, where that wastes little.
+    let row_bytes = Some(row_bytes.next_multiple_of(VECTOR))
+        .filter(|&aligned| aligned <= row_bytes * 5 / 4)
+        .unwrap_or(row_bytes);
+    let mut registers = Registers::new(std::slice::from_ref(program), scratch, rows, row_bytes, false);
+    for x in (0..shape.width).step_by(widest) {
+        let (width, start) = (widest.min(shape.width - x), |plane: usize| plane * shape.plane_bytes + x);
+        for plane in 0..program.outputs.len() {
+            for (to, from) in
+                registers.plane(plane).chunks_mut(row_bytes).zip(source.chunks_exact(shape.row_bytes))
+            {
+                to[..width + 2 * range].copy_from_slice(&from[start(plane)..][..width + 2 * range]);
+            }
+        }
+        run(level, program, &mut registers);
+        for plane in 0..program.outputs.len() {
+            for (from, to) in registers
+                .plane(plane)
+                .chunks(row_bytes)
+                .skip(range)
+                .zip(target.chunks_exact_mut(shape.row_bytes))
+            {
+                to[start(plane) + range..][..width].copy_from_slice(&from[range..][..width]);
+            }
+        }
+    }
+}
