@@ -46,3 +46,37 @@ fn oscillators_and_spaceships_have_their_periods_and_speeds() {
 fn the_gosper_gun_adds_a_glider_every_thirty_generations() {
     assert_eq!(after("Gosper glider gun", 30_000).population(), (36 + 5 * 1000u32).into());
 }
+
+#[test]
+fn far_generations_are_exact() {
+    assert_eq!(after("gosper-gun", 10u64.pow(12)).population(), 166_666_666_713u64.into());
+    // The tree for this is some 33,000 levels deep.
+    let count = glidr::parse_count("1e10000").unwrap();
+    let glider = Pattern::load("glider").unwrap().advance(count.clone()).unwrap();
+    assert_eq!((glider.population(), glider.bounds().unwrap().x), (5u32.into(), (&count / 4u32).into()));
+}
+
+#[test]
+fn a_glider_goes_round_a_torus_any_number_of_times() {
+    let glider = glidr::Loader::new().rule("B3/S23:T50,30").load("glider").unwrap().pattern;
+    let laps = glidr::parse_count("600e30").unwrap();
+    assert_eq!(glider.advance(laps + 8u32).unwrap().bounds(), glider.advance(8).unwrap().bounds());
+}
+
+#[test]
+fn a_strobing_rule_keeps_its_parity_in_a_file() {
+    let cell: Pattern = "x = 1, y = 1, rule = B03/S23\no!".parse().unwrap();
+    let (odd, mut text) = (cell.advance(1).unwrap(), Vec::new());
+    glidr::Format::Rle.write(&odd, &mut text).unwrap();
+    let even = glidr::Loader::new().read(&text).unwrap().pattern.advance(1).unwrap();
+    assert_eq!(
+        [&cell, &odd, &even].map(|pattern| (pattern.population(), pattern.is_inverted())),
+        [(1u32.into(), false), (9u32.into(), true), (5u32.into(), false)]
+    );
+}
+
+#[test]
+fn an_electron_runs_along_a_wire() {
+    let wire: Pattern = "x = 9, y = 1, rule = WireWorld\nBA7C!".parse().unwrap();
+    assert_eq!(cells(&wire.advance(5).unwrap()), [3, 3, 3, 3, 3, 2, 1, 3, 3]);
+}

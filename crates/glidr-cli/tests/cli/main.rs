@@ -1,5 +1,7 @@
 //! The command, as a user runs it.
 
+mod convert;
+mod long_runs;
 mod run;
 
 use std::io::Write;

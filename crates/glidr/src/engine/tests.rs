@@ -11,16 +11,33 @@ fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
 }
 
+/// A soup in all the rule's states. `rule` may be followed by the text of its file.
+fn soup_of(rule: &str, size: [i64; 2], seed: u64) -> Pattern {
+    let (name, file) = rule.split_once('\n').unwrap_or((rule, ""));
+    let rule = format!("x = 0, y = 0, rule = {name}\n!\n{file}").parse::<Pattern>().unwrap().rule().clone();
+    let layer = |index: u64, density| {
+        let soup =
+            Loader::new().seed(seed ^ index).density(density).load(format!("random:{}x{}", size[0], size[1]));
+        soup.unwrap().pattern.cells().rows().unwrap().1.cells().collect::<Vec<_>>()
+    };
+    let mut cells = layer(0, [0.15, 0.35, 0.5][seed as usize % 3]);
+    let any_state =
+        |(x, y, _): (i64, i64, u8)| (x, y, 1 + ((x * 31 + y * 17) % (rule.states() as i64 - 1)) as u8);
+    cells.extend(layer(1, 0.12).into_iter().map(any_state));
+    let cells = Cells::Rows(crate::format::placed(&rule, size), Rows::from_cells(rule.planes(), cells));
+    Pattern::new(cells.on_grid(rule.topology()).unwrap(), rule, 0u32.into(), crate::pattern::Notes::default())
+}
+
 /// Compares each engine that takes the rule with the board after each of the `steps`.
 fn check(rule: &str, soup: [i64; 2], seed: u64, steps: &[u32]) {
-    let loader = Loader::new().rule(rule).seed(seed).density([0.15, 0.35, 0.5][seed as usize % 3]);
-    let pattern = loader.load(format!("random:{}x{}", soup[0], soup[1])).unwrap().pattern;
+    let pattern = soup_of(rule, soup, seed);
     let (rule, start) = (pattern.rule(), pattern.bounds());
     // Along an infinite side, the board is so large that nothing reaches its edge.
     let margin = i64::from(steps.iter().sum::<u32>()) * rule.range() as i64 + 1;
     let (sides, corner) = (rule.topology().sides, rule.topology().corner());
-    let [width, height] = [0, 1].map(|axis| sides[axis].unwrap_or(2 * (soup[axis] + margin)) as usize);
-    let [x, y] = [0, 1].map(|axis| sides[axis].map_or(-soup[axis] - margin, |_| corner[axis]).into());
+    let [width, height] =
+        [0, 1].map(|axis| sides[axis].unwrap_or(soup[axis] * 3 / 2 + 2 * margin + 1) as usize);
+    let [x, y] = [0, 1].map(|axis| sides[axis].map_or(-soup[axis] / 2 - margin, |_| corner[axis]).into());
     let mut board = Board::with_cells(width, rule, pattern.states(&x, &y, width, height).unwrap());
 
     let mut engines = Vec::new();
@@ -64,7 +81,11 @@ fn advance(engine: &mut dyn Engine, generations: impl Into<BigUint>) {
 
 /// The pattern's cells as RLE after so many generations on one engine.
 fn outcome(pattern: &Pattern, kind: EngineKind, threads: usize, generations: u64) -> Vec<u8> {
-    let mut engine = setup_for(pattern, threads).start(kind, pattern.cells()).unwrap();
+    outcome_within(pattern, kind, setup_for(pattern, threads), generations)
+}
+
+fn outcome_within(pattern: &Pattern, kind: EngineKind, setup: Setup, generations: u64) -> Vec<u8> {
+    let mut engine = setup.start(kind, pattern.cells()).unwrap();
     advance(engine.as_mut(), generations);
     let mut text = Vec::new();
     let result =
@@ -75,6 +96,52 @@ fn outcome(pattern: &Pattern, kind: EngineKind, threads: usize, generations: u64
 
 fn totalistic() -> impl Strategy<Value = String> {
     prop_oneof![Just("B3/S23".to_owned()), "B1?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?"]
+}
+
+/// Hensel, B0, hexagonal, von Neumann, MAP, Wolfram, Generations and History.
+fn three_by_three() -> impl Strategy<Value = String> {
+    const HENSEL: &str = "(2-?a?c?i?k?)?(3-?a?e?j?q?y?)?(4-?c?n?t?w?z?)?(5-?i?r?)?(6n)?(7-e)?8?";
+    let matching = |pattern: String| prop::string::string_regex(&pattern).unwrap();
+    prop_oneof![
+        matching(format!("B0?(1e)?{HENSEL}/S0?1?{HENSEL}")),
+        "B0?1?2?3?4?/S0?1?2?3?4?(V|5?6?H)",
+        "B01?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?",
+        "MAP([A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})",
+        (0..128).prop_map(|half| format!("W{}", 2 * half)),
+        matching(format!("{HENSEL}/{HENSEL}/([2-9]|1[0-9]|2[0-4][0-9]|256)")),
+        matching(format!("(Life|B{HENSEL}/S{HENSEL}|B0123478/S01234678)History")),
+    ]
+}
+
+/// Thresholds lie where soups have their counts, so that neither everything nor nothing happens.
+fn ranged() -> impl Strategy<Value = String> {
+    (prop_oneof![1..9usize, 9..13usize], "[MNC2]", "(2|2|3|4|7|256)", 0..4usize, any::<bool>()).prop_map(
+        |(range, shape, states, low, top)| {
+            let rule: Rule = format!("R{range},C2,S,B,N{shape}").parse().unwrap();
+            let crate::rule::Family::Ranged(rule) = rule.family() else { panic!() };
+            let (most, from) =
+                (rule.area() - 1, if states == "2" { low } else { low + 1 } * rule.area() / 12);
+            let from = from.max(usize::from(states != "2"));
+            let top = if top { format!(",{most}") } else { String::new() };
+            format!(
+                "R{range},C{states},S{}-{}{top},B{from}-{},{},N{shape}",
+                most / 5,
+                most / 2,
+                from + most / 8,
+                most * 3 / 4
+            )
+        },
+    )
+}
+
+/// Few states make a program of gates, and many a lookup.
+fn table() -> impl Strategy<Value = String> {
+    crate::rule::random_table().prop_map(|table| format!("Random\n@RULE Random\n@TABLE\n{table}"))
+}
+
+fn on_grid(rule: &str, grid: &str) -> String {
+    rule.split_once('\n')
+        .map_or_else(|| format!("{rule}:{grid}"), |(name, file)| format!("{name}:{grid}\n{file}"))
 }
 
 fn steps() -> impl Strategy<Value = Vec<u32>> {
@@ -108,6 +175,22 @@ proptest! {
     #[test]
     fn totalistic_rules_on_every_grid(rule in totalistic(), (grid, soup) in bounded(), seed: u64, steps in steps()) {
         check(&format!("{rule}:{grid}"), soup, seed, &steps);
+    }
+
+    #[test]
+    fn other_rules_on_the_plane(rule in prop_oneof![3 => three_by_three(), 1 => table()], soup in [1..40i64, 1..40i64], seed: u64, steps in steps()) {
+        check(&rule, soup, seed, &steps);
+    }
+
+    #[test]
+    fn other_rules_on_every_grid(rule in prop_oneof![3 => three_by_three(), 1 => table()], (grid, soup) in bounded(), seed: u64, steps in steps()) {
+        check(&on_grid(&rule, &grid), soup, seed, &steps);
+    }
+
+    #[test]
+    fn rules_with_a_range(rule in ranged(), grid in "(|:[TP])", soup in [1..45i64, 1..45i64], seed: u64) {
+        let size = if grid.is_empty() { String::new() } else { format!("{},{}", soup[0] + 9, soup[1] + 9) };
+        check(&format!("{rule}{grid}{size}"), soup, seed, &[1, 2]);
     }
 
     #[test]
@@ -156,13 +239,64 @@ fn an_engine_that_cannot_run_a_job_says_which_can() {
 #[test]
 fn running_out_of_memory_leaves_a_whole_generation() {
     let seeds = Loader::new().rule("B2/S").load("random:9x9").unwrap().pattern;
-    for kind in [EngineKind::Sparse, EngineKind::Tiles] {
+    for kind in [EngineKind::Sparse, EngineKind::Tiles, EngineKind::HashLife, EngineKind::Auto] {
         let mut engine =
-            Setup { memory: 200_000, ..setup_for(&seeds, 1) }.start(kind, seeds.cells()).unwrap();
+            Setup { memory: 400_000, ..setup_for(&seeds, 1) }.start(kind, seeds.cells()).unwrap();
         let mut remaining = BigUint::from(100_000u32);
         let error = engine.advance(&mut remaining, &Deadline::never()).unwrap_err();
         assert_eq!(error.kind(), crate::ErrorKind::OutOfMemory);
         let expected = seeds.advance(100_000u32 - remaining).unwrap();
         assert_eq!((engine.population(), engine.bounds()), (expected.population(), expected.bounds()));
+    }
+}
+
+#[test]
+fn wide_grids_and_growing_frames_agree_with_the_board() {
+    check("B3/S2-i34q:T3100,5", [3100, 5], 1, &[3]);
+    check("R3,C3,S8-20,B9-14:P1700,70", [1700, 70], 1, &[2]);
+    check("B2/S:T3,0", [3, 4], 2, &[90, 150]);
+    check("R9,C2,S1-90,B1-40", [3, 3], 2, &[9]);
+}
+
+#[test]
+fn long_runs_agree_with_tiles_on_any_threads_and_under_a_tight_cap() {
+    for (rule, generations) in
+        [("B3/S23", 20_001), ("B3/S2-i34q", 3001), ("B013468/S02", 1001), ("R2,C3,S5-8,B7-9", 301)]
+    {
+        let pattern = soup_of(rule, [150, 150], 2);
+        let expected = outcome(&pattern, EngineKind::Tiles, 1, generations);
+        for (kind, threads, memory) in [
+            (EngineKind::HashLife, 4, 1 << 30),
+            (EngineKind::HashLife, 2, 1 << 20),
+            (EngineKind::Auto, 1, 1 << 30),
+        ] {
+            let setup = Setup { memory, ..setup_for(&pattern, threads) };
+            assert!(
+                outcome_within(&pattern, kind, setup, generations) == expected,
+                "{rule} on {kind}, {threads} threads"
+            );
+        }
+    }
+}
+
+#[test]
+fn being_stopped_again_and_again_changes_nothing() {
+    for rule in ["B3/S23", "B03/S23:K64*,64", "B013468/S02"] {
+        let pattern = soup_of(rule, [64, 64], 2);
+        let expected = outcome(&pattern, EngineKind::Auto, 1, 1501);
+        for kind in EngineKind::all().filter(|&kind| takes(kind, pattern.rule())) {
+            let (mut engine, mut remaining) =
+                (setup_for(&pattern, 2).start(kind, pattern.cells()).unwrap(), BigUint::from(1501u32));
+            while !remaining.is_zero() {
+                engine.advance(&mut remaining, &Deadline::after(Duration::ZERO)).unwrap();
+            }
+            let reached = Pattern::new(
+                engine.snapshot(),
+                pattern.rule().clone(),
+                1501u32.into(),
+                pattern.notes().clone(),
+            );
+            assert!(outcome(&reached, kind, 1, 0) == expected, "{rule} on {kind}");
+        }
     }
 }

@@ -121,26 +121,139 @@ fn damaged_coordinates_are_refused_with_their_line() {
     assert_refused("10\n1\n0 9223372036854775807\n", Some(3), "2^61");
 }
 
+#[test]
+fn every_other_format_gives_the_glider() {
+    for (text, place) in [
+        ("Code: Select all\n\nx = 3, y = 3\nbo$2bo$3o!\n```", (0, 0)),
+        ("# ----\n# ...\nx = 3, y = 3\nbo$2bo$3o!", (0, 0)),
+        ("!Name: Glider\n!\n.O\n..O\nOOO\n", (0, 0)),
+        ("!\n\n3.*\n4.*\n2.3*", (2, 1)),
+        ("\n  . * .\n  . . *\n  * * *\n", (0, 0)),
+        (" #\n  #\n###", (0, 0)),
+        ("Board at time 4:\n| | |*| |\n| | | |*|\n| |*|*|*|\n\n", (1, 0)),
+        ("#Life 1.05\n#D Note\n#N\n#P -1 -1\n.*\n\n..*\n#P -1 1\n***", (-1, -1)),
+        ("#P 4 5\n.*\n..*\n***", (4, 5)),
+        ("#Life 1.06\n0 -1\n +1 0\n-1\t1\n0 1\n1 1", (-1, -1)),
+        ("#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 10x9\n#WRAP 1\n#L .A$2.\n#L A$3A", (-1, -1)),
+        ("[M2] (any)\n.*$..*$***$", (-4, -3)),
+        ("[M2]\n.*$..*$***$\n4 0 0 0 1\n5 0 0 0 2\n6 3 0 0 0", (-8, -7)),
+        ("[M2]\n1 0 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4", (-2, -1)),
+    ] {
+        let Loaded { pattern, warnings, .. } = load(text);
+        assert_eq!(
+            (shape(&pattern).as_str(), corner(&pattern), warnings.len()),
+            (GLIDER, place, 0),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn what_is_no_pattern_or_is_damaged_is_refused() {
+    assert_refused("<!DOCTYPE html>\nx = 1, y = 1\no!", Some(1), "web page");
+    assert_refused(b"\x89PNG\r\n\x1a\n\0\0", None, "not a pattern");
+    assert_refused("#C\nDear reader,\nno cells here.", Some(2), "any known format");
+    assert_refused("!\n.O\n.?", Some(3), "'?'");
+    assert_refused("|*|\n|7|", Some(2), "between bars");
+    assert_refused("#Life 1.06\n1 2\n3", Some(3), "x and a y");
+    assert_refused("#MCell\n#GAME Margolus\n#RULE 1,2\n#L A", Some(2), "Margolus");
+    assert_refused("#MCell\n#L 99999999999A", Some(2), "limit");
+    assert_refused("[M2]\n*$\n6 0 0 0 1", Some(3), "of level 3");
+    assert_refused("[M2]\n*$\n4 0 0 0 2", Some(3), "before it is defined");
+    assert_refused("[M2]\n*********$", Some(2), "8x8");
+    assert_refused("[M2]\n1 0 0 0 2", Some(2), "state 2");
+    assert_refused("[M2]\n*$\n4 0 0", Some(3), "not a node");
+    assert!(load("[M2]\n*$\n**$\n4 0 0 0 1").warnings[0].contains("cut short"));
+}
+
+#[test]
+fn a_vast_macrocell_is_counted_but_not_spelled_out() {
+    let levels: String = (1..198).map(|k| format!("{} {k} {k} {k} {k}\n", k + 3)).collect();
+    let full = load(format!("[M2]\n{}\n{levels}", "********$".repeat(8))).pattern;
+    assert_eq!(full.population(), num_bigint::BigUint::from(1u32) << 400);
+    assert_eq!(full.states(&(-1).into(), &(num_bigint::BigInt::from(1) << 199), 2, 2).unwrap(), [1, 1, 0, 0]);
+    assert_eq!(Format::Rle.write(&full, Vec::new()).unwrap_err().kind(), crate::ErrorKind::TooLarge);
+}
+
+fn gzipped(text: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    packer.write_all(text).unwrap();
+    packer.finish().unwrap()
+}
+
+fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn gzip_is_unpacked_within_its_limit() {
+    let joined = [gzipped(b"bo$2b"), gzipped(b"o$3o!")].concat();
+    assert_eq!(shape(&load(&joined).pattern), GLIDER);
+    assert_refused(&joined[..joined.len() - 9], None, "cut short");
+    assert_refused(gzipped(&[b' '; 1 << 20]).repeat(200), None, "limit");
+}
+
+const DRIFT: &str =
+    "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0202\n2000\n";
+
+#[test]
+fn a_rule_that_comes_with_a_pattern_stays_with_it() {
+    let text = "x = 1, y = 1, rule = Drift\nB!\n";
+    let archive = zipped(&[
+        ("__MACOSX/._a.rle", "?"),
+        ("read me.txt", "Hello"),
+        ("a.rle", text),
+        ("rules/Drift.rule", DRIFT),
+    ]);
+    for pattern in [load(archive).pattern, load(format!("{text}{DRIFT}")).pattern] {
+        for format in [Format::Rle, Format::Macrocell] {
+            let again = load(written(format, &pattern)).pattern;
+            assert_eq!((corner(&again.advance(5).unwrap()), again.comments().len()), ((5, 0), 0));
+        }
+    }
+    assert_refused(format!("{text}{DRIFT}0,3,0,1"), Some(10), "`3`");
+    assert_refused(zipped(&[("a.rle", GLIDER), ("b.mc", "[M2]")]), None, "2 patterns");
+    assert_refused(zipped(&[("a.lua", "")]), None, "no pattern");
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn every_writer_round_trips(
-        cells in prop::collection::vec((-90..90i64, -4..4i64), 0..900),
+        cells in prop::collection::vec((-90..90i64, -4..4i64, 0..255usize), 0..900),
         origin in [-(1i64 << 40)..1 << 40, -99..99i64],
+        rule in "(B3/S23|B3/S23|B36/S23|23/3/2|345/2/4|2/13/256)",
+        generation in prop_oneof![Just(0), any::<u64>()],
     ) {
-        let rows = Rows::from_cells(1, cells.into_iter().map(|(x, y)| (x, y * y * y, 1)).collect());
-        let pattern = Pattern::new(Cells::Rows(origin.map(Into::into), rows), Rule::default(), 0u32.into(), Notes::default());
+        let rule: Rule = rule.parse().unwrap();
+        let cells = cells.into_iter().map(|(x, y, state)| (x, y * y * y, 1 + (state % (rule.states() - 1)) as u8));
+        let cells = Cells::Rows(origin.map(Into::into), Rows::from_cells(rule.planes(), cells.collect()));
+        let notes = Notes { name: Some("A name".into()), author: Some("Zoë".into()), comments: vec!["x = 3, y = 3 o!".into(), String::new(), " 2".into()] };
+        let pattern = Pattern::new(cells, rule, generation.into(), notes);
         let rle = written(Format::Rle, &pattern);
         prop_assert!(rle.lines().all(|line| line.len() <= 70));
         for (_, format) in EXTENSIONS {
-            let back = load(written(format, &pattern));
-            prop_assert_eq!(&written(Format::Rle, &back.pattern), &rle);
-            prop_assert_eq!((back.pattern.population(), back.warnings.len()), (pattern.population(), 0));
+            let mut text = Vec::new();
+            let losses = format.write(&pattern, &mut text).unwrap().concat();
+            let Loaded { pattern: back, warnings, .. } = load(text);
+            prop_assert_eq!((back.population(), warnings.len()), (pattern.population(), 0));
+            // Whatever changed, the writer warned of it.
+            prop_assert!(losses.contains("position") || back.bounds() == pattern.bounds());
+            prop_assert!(losses.contains("rule") || back.rule() == pattern.rule());
+            prop_assert!(losses.contains("generation") || back.generation() == pattern.generation());
+            prop_assert!(losses.contains("comments") || back.notes() == pattern.notes(), "{:?}", format);
+            prop_assert!(pattern.rule().states() > 2 || shape(&back) == shape(&pattern));
+            prop_assert!(!matches!(format, Format::Rle | Format::Macrocell) || written(Format::Rle, &back) == rle);
         }
     }
 
-    #[test]
+#[test]
     fn no_text_causes_a_panic(text in "(x = 3, y = 3|#CXRLE Pos=|rule=|:T|[0-9]{1,4}|[bo$!.ABpO#*, \n\r=-]|\\PC){0,30}") {
         if let Ok(loaded) = Loader::new().read(text.as_bytes()) {
             prop_assert_eq!(loaded.pattern.bounds().is_none(), loaded.pattern.population().bits() == 0);

@@ -17,6 +17,8 @@ pub(crate) use file::Diagram;
 pub(crate) use library::{Bundled, Library};
 pub(crate) use map::{CENTRE, Map, Totalistic, offset_of_bit};
 pub(crate) use ranged::{Counts, Ranged, Shape};
+#[cfg(test)]
+pub(crate) use tests::random_table;
 pub(crate) use topology::{Join, Topology};
 
 use crate::error::{Error, Result, quoted};

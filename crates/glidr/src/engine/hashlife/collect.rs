@@ -6,6 +6,9 @@ use super::pool::Id;
 use super::store::{LEAF_BIT, Node, Store};
 use crate::error::Result;
 
+/// About what a record costs in its table.
+const TABLE_BYTES: usize = 12;
+
 /// A set of ids that can number its members.
 struct Marks {
     bits: Vec<u64>,
@@ -69,9 +72,10 @@ impl Kept {
         self.stack.extend(partial_result(node, self.tag));
         while let Some(id) = self.stack.pop() {
             if id & LEAF_BIT != 0 {
-                self.bytes += usize::from(self.leaves.insert(id & !LEAF_BIT)) * store.leaves.record_bytes();
+                self.bytes += usize::from(self.leaves.insert(id & !LEAF_BIT))
+                    * (store.leaves.record_bytes() + TABLE_BYTES);
             } else if self.nodes.insert(id) {
-                self.bytes += size_of::<Node>();
+                self.bytes += size_of::<Node>() + TABLE_BYTES;
                 self.stack.extend(store.node(id).children);
             }
         }
@@ -91,19 +95,23 @@ fn partial_result(node: &Node, tag: u32) -> Option<Id> {
     (memo as u32).checked_sub(1).filter(|_| (memo >> 32) as u32 == tag)
 }
 
-/// A larger square's result cost more to find, and one that was used again will be used again.
+/// A larger square's result cost more to find, unless it has lain unused through several collections.
 fn priority(node: &Node) -> u8 {
-    if node.full.load(Relaxed) == 0 { 0 } else { 1 + node.height.min(4) + node.worth.load(Relaxed) }
+    match (node.full.load(Relaxed), node.worth.load(Relaxed)) {
+        (0, _) => 0,
+        (_, 0) => 1,
+        _ => 2 + node.height.min(12),
+    }
 }
 
-/// Frees about half of the allowance, and renumbers `roots`. Cursors must not be used afterwards.
+/// Keeps about `budget` bytes, and renumbers `roots`. Cursors must not be used afterwards.
 /// Returns false if the roots alone leave too little room to work in.
-pub(super) fn collect(store: &mut Store, roots: &mut [Id], tag: u32) -> Result<bool> {
+pub(super) fn collect(store: &mut Store, roots: &mut [Id], tag: u32, budget: usize) -> Result<bool> {
     let (nodes, leaves) = (Marks::new(store.nodes.len()), Marks::new(store.leaves.len()));
     let mut kept = Kept { nodes, leaves, bytes: 0, tag, stack: Vec::new() };
     roots.iter().for_each(|&root| kept.keep(store, root));
     let priorities: Vec<u8> = (0..store.nodes.len() as Id).map(|id| priority(store.node(id))).collect();
-    let budget = store.allowance / 2;
+
     'keeping: for wanted in (1..=priorities.iter().copied().max().unwrap_or(0)).rev() {
         for id in memchr::memrchr_iter(wanted, &priorities) {
             if kept.bytes >= budget {

@@ -99,7 +99,10 @@ impl HashLife {
     fn make_room(&mut self) -> Result<()> {
         if self.store.is_full() && !self.store.grow()? {
             self.cursors.fill(Cursors::default());
-            if !collect::collect(&mut self.store, &mut self.roots, self.plan.tag)? {
+            let generous = self.store.allowance / 10 * 7;
+            let mut keeping =
+                |budget| collect::collect(&mut self.store, &mut self.roots, self.plan.tag, budget);
+            if !(keeping(generous)? || keeping(generous / 2)? || keeping(0)?) {
                 let allowed = self.setup.memory >> 20;
                 return Err(Error::out_of_memory(format!(
                     "the hashlife engine needs more than the {allowed} MiB of memory that it may use"

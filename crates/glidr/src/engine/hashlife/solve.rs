@@ -7,15 +7,13 @@ use num_bigint::BigUint;
 
 use super::leaves::{BATCH, Bench};
 use super::pool::{Id, Record};
-use super::store::{Cursors, LEAF_BIT, Node, Store, hash_quad};
+use super::store::{Cursors, FRESH, LEAF_BIT, Node, Store, hash_quad};
 use crate::engine::Deadline;
 use crate::kernel::{Kernel, Stride};
 use crate::pattern::Quad;
 
 /// Calls of `must_stop` between looks at the store. At most 16 records are added between two calls.
 const LOOK_EVERY: u32 = 16;
-/// What `Node::worth` becomes when a result is used again.
-const REUSED: u8 = 3;
 
 /// One step of the whole pattern, of any length.
 ///
@@ -95,8 +93,8 @@ impl Solver<'_> {
             match self.known(node, amount) {
                 Some(result) => {
                     results[index] = result;
-                    if node.worth.load(Relaxed) != REUSED {
-                        node.worth.store(REUSED, Relaxed);
+                    if node.worth.load(Relaxed) != FRESH {
+                        node.worth.store(FRESH, Relaxed);
                     }
                 }
                 None => missing |= u32::from(ids[index] != 0) << index,

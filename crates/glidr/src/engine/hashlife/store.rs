@@ -13,6 +13,8 @@ use crate::pattern::Quad;
 /// Set in the id of a leaf wherever a node holds it, so that equal keys always mean equal squares.
 pub(super) const LEAF_BIT: Id = 1 << 31;
 
+pub(super) const FRESH: u8 = u8::MAX;
+
 /// A square whose side is 2 << height leaves. Its results are its middle at a later time, plus one; 0 is unknown.
 #[derive(Zeroable)]
 #[repr(C, align(32))]
@@ -24,7 +26,7 @@ pub(super) struct Node {
     pub full: AtomicU32,
     /// At most 255; it only guides the collector.
     pub height: u8,
-    /// Raised when a result is used again, and lowered by each collection.
+    /// `FRESH` when it is made and when a result is used again; each collection halves it.
     pub worth: AtomicU8,
     /// Whether a thread is working on it. Only a hint to the others.
     pub busy: AtomicBool,
@@ -115,10 +117,10 @@ impl Store {
         self.is_crowded(&self.nodes) || self.is_crowded(&self.leaves) || self.bytes() > self.allowance
     }
 
-    /// The slots for a table that is to take `pool`'s records and as many again. Small tables grow faster.
+    /// The slots for a table with room for more than `pool` holds. Small tables grow faster.
     pub fn slots_for<T: Record>(&self, pool: &Pool<T>) -> usize {
         let records = pool.len() + self.slack;
-        (records * if records * 1024 < self.allowance.min(1 << 27) { 6 } else { 3 })
+        (records * if records * 1024 < self.allowance.min(1 << 27) { 6 } else { 2 })
             .next_power_of_two()
             .min(1 << 31)
     }
@@ -184,7 +186,8 @@ impl Store {
             return 0;
         }
         let write = |record: &mut [Node]| {
-            record[0] = Node { children, height: height.min(255) as u8, ..Node::zeroed() }
+            record[0] =
+                Node { children, height: height.min(255) as u8, worth: FRESH.into(), ..Node::zeroed() }
         };
         self.nodes.intern(
             hash,

@@ -33,7 +33,7 @@ enum Action {
 #[derive(Clone, Copy, Debug)]
 struct Instruction {
     action: Action,
-    /// A register and a number of rows down. The target is none of them.
+    /// A register and a number of rows down.
     inputs: [(u16, i16); 3],
     target: u16,
 }
@@ -91,6 +91,25 @@ impl Program {
             (0..network.nodes.len()).map(|node| node.saturating_sub(1) as u16).collect();
         let (mut instructions, mut free, mut registers) = (Vec::new(), Vec::new(), planes);
         for (index, node) in steps() {
+            let wires = node.inputs();
+            let release = |last_use: &mut [usize],
+                           free: &mut Vec<u16>,
+                           register_of: &[u16],
+                           may: &dyn Fn(u32) -> bool| {
+                for input in
+                    wires.iter().map(|wire| wire.node).filter(|&input| input as usize > planes && may(input))
+                {
+                    if last_use[input as usize] == index {
+                        last_use[input as usize] = 0;
+                        free.push(register_of[input as usize]);
+                    }
+                }
+            };
+            // A gate may overwrite an input that it reads only in place, which keeps more in the cache.
+            let in_place = |input| {
+                matches!(node, Node::Gate(..)) && wires.iter().all(|wire| wire.node != input || wire.dy == 0)
+            };
+            release(&mut last_use, &mut free, &register_of, &in_place);
             let mut allocate = |node: usize| {
                 register_of[node] = free.pop().unwrap_or_else(|| {
                     registers += 1;
@@ -110,17 +129,11 @@ impl Program {
                 Node::False | Node::Plane => unreachable!("they come first"),
             };
             allocate(index);
-            let wires = node.inputs();
             let inputs = [0, 1, 2]
                 .map(|place| wires[place.min(wires.len() - 1)])
                 .map(|wire| (register_of[wire.node as usize], wire.dy as i16));
             instructions.push(Instruction { action, inputs, target: register_of[index] });
-            for node in wires.iter().map(|wire| wire.node as usize).filter(|&node| node > planes) {
-                if last_use[node] == index {
-                    last_use[node] = 0;
-                    free.push(register_of[node]);
-                }
-            }
+            release(&mut last_use, &mut free, &register_of, &|_| true);
         }
         Self {
             instructions,
