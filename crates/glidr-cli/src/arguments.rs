@@ -11,7 +11,7 @@ use crate::failure::{Failure, warn};
 #[derive(Args)]
 pub struct Source {
     /// A pattern file, - for standard input, a name (glider, acorn, r-pentomino, pulsar, gosper-gun, ...),
-    /// random:WxH, or RLE such as 'bo$2bo$3o!'
+    /// an apgcode, soup:SEED, random:WxH, or RLE such as 'bo$2bo$3o!'
     input: PathBuf,
 
     /// Replace the file's rule and grid: B36/S23, HighLife, 345/2/4, WireWorld, B3/S23:T100,80 (a torus), B3/S23:P6,6 (dead edges)
@@ -48,6 +48,23 @@ pub struct Resources {
     #[arg(long, default_value_t, help_heading = "Engine")]
     engine: EngineKind,
 
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+impl Resources {
+    pub fn options(&self) -> Options {
+        self.machine.options().engine(self.engine)
+    }
+
+    pub fn words(&self, with_memory: bool) -> Vec<String> {
+        let engine = (self.engine != EngineKind::Auto).then(|| format!("--engine={}", self.engine));
+        engine.into_iter().chain(self.machine.words(with_memory)).collect()
+    }
+}
+
+#[derive(Args)]
+pub struct Machine {
     /// Use at most N threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Engine")]
     threads: Option<u16>,
@@ -57,20 +74,18 @@ pub struct Resources {
     memory: Option<usize>,
 }
 
-impl Resources {
+impl Machine {
     pub fn options(&self) -> Options {
-        let options = Options::new().engine(self.engine);
-        let options = self.memory.into_iter().fold(options, Options::memory);
+        let options = self.memory.into_iter().fold(Options::new(), Options::memory);
         self.threads.iter().fold(options, |options, &threads| options.threads(threads.into()))
     }
 
     /// The options as they would be typed again. Memory is left out where there was too little.
     pub fn words(&self, with_memory: bool) -> Vec<String> {
-        let engine = (self.engine != EngineKind::Auto).then(|| format!("--engine={}", self.engine));
         let threads = self.threads.map(|threads| format!("--threads={threads}"));
         let memory =
             self.memory.filter(|_| with_memory).map(|bytes| format!("--memory={}M", bytes.div_ceil(1 << 20)));
-        [engine, threads, memory].into_iter().flatten().collect()
+        [threads, memory].into_iter().flatten().collect()
     }
 }
 
@@ -99,6 +114,19 @@ pub fn duration(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "write a time like 500ms, 30s, 10m or 1h".into())
 }
 
-fn folder(text: &str) -> Result<PathBuf, &'static str> {
+pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
+pub fn small_count(text: &str) -> Result<u64, String> {
+    glidr::parse_count(text)
+        .map_err(|error| error.to_string())?
+        .try_into()
+        .map_err(|_| "it must be below 2^64".into())
+}
+
+/// Quoted for a shell, where that is needed.
+pub fn shell_word(word: impl AsRef<std::ffi::OsStr>) -> String {
+    let word = word.as_ref().to_string_lossy();
+    shlex::try_quote(&word).unwrap_or_else(|_| word.clone()).into()
 }

@@ -10,6 +10,7 @@ pub enum Failure {
     Library(glidr::Error),
     /// Standard input or output failed.
     Stream(io::Error),
+    Refused(String),
     Usage(String),
     /// It has been explained already; this is the exit status.
     Reported(u8),
@@ -34,6 +35,7 @@ impl Failure {
             Self::Stream(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Self::Stream(error) => complain(error),
             Self::Library(error) => complain(error),
+            Self::Refused(message) => complain(message),
             Self::Usage(message) => {
                 complain(message);
                 return ExitCode::from(2);

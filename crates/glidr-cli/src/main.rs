@@ -3,11 +3,13 @@
 mod arguments;
 mod convert;
 mod failure;
+mod identify;
 mod play;
 mod progress;
 mod report;
 mod run;
 mod saving;
+mod search;
 mod stop;
 
 use std::process::ExitCode;
@@ -36,6 +38,10 @@ enum Command {
     Run(Box<run::Run>),
     /// Rewrite a pattern in the format that OUT's extension names
     Convert(convert::Convert),
+    /// Say what a pattern is, and what becomes of it
+    Identify(identify::Identify),
+    /// Take a census of random soups
+    Search(search::Search),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +49,8 @@ fn main() -> ExitCode {
         Command::Play(play) => play.execute(),
         Command::Run(run) => run.execute(),
         Command::Convert(convert) => convert.execute(),
+        Command::Identify(identify) => identify.execute(),
+        Command::Search(search) => search.execute(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

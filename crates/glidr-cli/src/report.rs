@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use console::Term;
-use glidr::{Bounds, Simulation};
+use glidr::{Bounds, Census, Rule, Simulation};
 use serde_json::{Number, Value, json};
 
 use crate::failure::Failure;
@@ -98,7 +98,7 @@ pub fn grouped(count: impl Display) -> String {
 }
 
 /// A JSON integer with all its digits.
-fn integer(number: impl Display) -> Value {
+pub fn integer(number: impl Display) -> Value {
     number.to_string().parse::<Number>().map_or(Value::Null, Value::Number)
 }
 
@@ -116,4 +116,24 @@ fn as_json(simulation: &Simulation, bounds: Option<&Bounds>) -> Value {
         report["inverted"] = true.into();
     }
     report
+}
+
+/// Objects have their names only in Conway's Life.
+pub fn object_name(rule: &Rule, apgcode: &str) -> Option<&'static str> {
+    glidr::object_name(apgcode).filter(|_| rule.is_life())
+}
+
+/// A line for each object: its count, name and apgcode, and a seed if there is a census to ask.
+pub fn object_table(rule: &Rule, objects: &[(&str, u64)], census: Option<&Census>) -> String {
+    let row = |&(code, count): &(&str, u64)| {
+        let seed = census.and_then(|census| census.samples(code).into_iter().next());
+        [grouped(count), object_name(rule, code).unwrap_or("").into(), seed.unwrap_or_default(), code.into()]
+    };
+    let rows: Vec<[String; 4]> = objects.iter().map(row).collect();
+    let [counts, names, seeds] = [0, 1, 2].map(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().map_or(0, |width| width + 2 * width.min(1))
+    });
+    rows.iter()
+        .map(|[count, name, seed, code]| format!("{count:>counts$}  {name:names$}{seed:seeds$}{code}\n"))
+        .collect()
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use glidr::{BigUint, ErrorKind, Output, Simulation, parse_count};
+use glidr::{BigUint, ErrorKind, Identifier, Kind, Output, Pattern, Simulation, parse_count};
 
-use crate::arguments::{Resources, Source, duration, positive_count};
+use crate::arguments::{Resources, Source, duration, positive_count, shell_word};
 use crate::failure::{Failure, say};
-use crate::progress::Progress;
+use crate::progress::Bar;
 use crate::report::{Reporter, grouped};
 use crate::saving::{Checkpoint, rescue, save_result};
 use crate::stop::{Stop, Watch};
@@ -35,6 +35,10 @@ pub struct Run {
     /// Advance to generation N
     #[arg(long, value_name = "N", value_parser = parse_count, conflicts_with = "generations")]
     to: Option<BigUint>,
+
+    /// Stop at the generation when the pattern has died, settled or become periodic; -g and --to are then limits
+    #[arg(long)]
+    until_stable: bool,
 
     /// Report at the start and every N generations
     #[arg(long, value_name = "N", value_parser = positive_count)]
@@ -77,21 +81,35 @@ struct Job {
 }
 
 impl Run {
-    pub fn execute(self) -> Result<(), Failure> {
+    pub fn execute(mut self) -> Result<(), Failure> {
         let start = Instant::now();
         let output = self.output.as_ref().map(Output::new).transpose()?;
         let checkpoint =
             self.checkpoint.as_ref().map(|path| Checkpoint::new(path, self.checkpoint_every)).transpose()?;
         let loaded = self.source.load()?;
         let first = loaded.pattern.generation().clone();
-        let generations = self.generations.clone().or(loaded.generations).unwrap_or_default();
-        let mut job = Job {
-            target: self.to.clone().unwrap_or_else(|| &first + generations),
-            reporter: Reporter::new(self.json, loaded.pattern.grid()),
-            simulation: Simulation::new(loaded.pattern, &self.resources.options())?,
-            checkpoint,
-            watch: Watch::new(self.timeout.and_then(|timeout| start.checked_add(timeout)))?,
+        let watch = Watch::new(self.timeout.and_then(|timeout| start.checked_add(timeout)))?;
+        let limit = self
+            .to
+            .clone()
+            .or_else(|| Some(&first + self.generations.as_ref().or(loaded.generations.as_ref())?));
+        self.to.clone_from(&limit);
+        let (pattern, target) = match self.until_stable && limit.as_ref().is_none_or(|limit| *limit >= first)
+        {
+            true => self.find_the_end(loaded.pattern, limit, &watch)?,
+            false => (loaded.pattern, limit.unwrap_or_else(|| first.clone())),
         };
+        let reporter = Reporter::new(self.json, pattern.grid());
+        let mut job = Job {
+            target,
+            reporter,
+            simulation: Simulation::new(pattern, &self.resources.options())?,
+            checkpoint,
+            watch,
+        };
+        if let Some(stop) = job.watch.stop().filter(|_| self.until_stable) {
+            return self.stop_early(job, stop);
+        }
         match job.run(self.every.as_ref()) {
             Ok(None) => job.finish(output, start.elapsed() > Duration::from_secs(1)),
             Ok(Some(Stop::Failed(error))) if *job.simulation.generation() == first => Err(error.into()),
@@ -103,6 +121,50 @@ impl Run {
                 Err(failure)
             }
         }
+    }
+
+    /// Where to start and where to stop, for `--until-stable`.
+    fn find_the_end(
+        &self,
+        pattern: Pattern,
+        limit: Option<BigUint>,
+        watch: &Watch,
+    ) -> Result<(Pattern, BigUint), Failure> {
+        // It takes a while after the end to know that it was the end.
+        let most =
+            limit.as_ref().and_then(|limit| ((limit - pattern.generation()) * 2u32 + 200u32).try_into().ok());
+        let identifier = Identifier::new()
+            .generations(most.unwrap_or(u64::MAX))
+            .time(Duration::MAX)
+            .options(self.resources.options());
+        let mut bar = Bar::new();
+        let identity = identifier.identify_while(&pattern, |generation| {
+            bar.update(|_| (0.0, format!("gen {}, not settled yet", grouped(generation))));
+            watch.stop().is_none()
+        })?;
+        let end = identity.outcome.generation().clone();
+        let is_endless = matches!(identity.kind, Kind::Grows | Kind::Unknown) && watch.stop().is_none();
+        let target = match limit {
+            None if is_endless => {
+                return Err(Failure::Refused(format!(
+                    "it does not settle, so give -g. {}",
+                    crate::identify::in_words(&identity).trim_end()
+                )));
+            }
+            Some(limit) if is_endless || limit < end => {
+                crate::failure::warn(&[format!("it has not settled by generation {limit}")]);
+                limit
+            }
+            _ => end.clone(),
+        };
+        Ok((
+            if (self.every.is_none() || watch.stop().is_some()) && end <= target {
+                identity.outcome
+            } else {
+                pattern
+            },
+            target,
+        ))
     }
 
     fn stop_early(&self, mut job: Job, stop: Stop) -> Result<(), Failure> {
@@ -122,10 +184,13 @@ impl Run {
         let quoted = |path: &Path| {
             let path =
                 if path.to_string_lossy().starts_with('-') { Path::new(".").join(path) } else { path.into() };
-            shlex::try_quote(&path.to_string_lossy()).map_or_else(|_| path.display().to_string(), Into::into)
+            shell_word(path)
         };
         let starved = matches!(stop, Stop::Failed(error) if error.kind() == ErrorKind::OutOfMemory);
-        let mut words = vec![format!("glidr run {} --to {}", quoted(path), job.target)];
+        let limit = self.to.iter().map(|limit| format!(" --to {limit}")).collect::<String>();
+        let goal =
+            if self.until_stable { format!("--until-stable{limit}") } else { format!("--to {}", job.target) };
+        let mut words = vec![format!("glidr run {} {goal}", quoted(path))];
         words.extend(self.output.as_ref().map(|output| format!("-o {}", quoted(output))));
         words.extend(self.every.as_ref().map(|every| format!("--every {every}")));
         words.extend(job.checkpoint.as_ref().map(|checkpoint| {
@@ -142,7 +207,7 @@ impl Job {
     /// Runs to the target, unless something stops it.
     fn run(&mut self, every: Option<&BigUint>) -> Result<Option<Stop>, Failure> {
         let simulation = &mut self.simulation;
-        let mut progress = Progress::new(simulation.generation(), &self.target);
+        let (mut progress, from) = (Bar::new(), simulation.generation().clone());
         let mut pause = simulation.generation().clone().min(self.target.clone());
         loop {
             if *simulation.generation() == pause && pause < self.target {
@@ -154,7 +219,7 @@ impl Job {
             }
             match simulation.advance_towards(&pause, SLICE) {
                 Ok(true) if pause == self.target => return Ok(None),
-                Ok(_) => progress.update(simulation),
+                Ok(_) => progress.show_run(simulation, &from, &self.target),
                 Err(error) => return Ok(Some(Stop::Failed(error))),
             }
             if let Some(stop) = self.watch.stop() {

@@ -14,12 +14,15 @@
 //! A [`Simulation`] is a pattern in motion, for callers that step, watch and stop a long run. It picks
 //! an [engine](EngineKind) by itself unless its [`Options`] name one; all engines give the same cells.
 //!
+//! An [`Identifier`] says what a pattern is, and a [`Search`] takes the [`Census`] of random soups.
+//!
 //! [`Board`] is the plain array of a first programming course.
 //!
 //! x grows rightwards and y downwards. Counts and positions are [`BigUint`] and [`BigInt`].
 
 #![warn(missing_docs)]
 
+mod analysis;
 mod board;
 mod count;
 mod engine;
@@ -33,11 +36,13 @@ mod pattern;
 mod rule;
 mod simulation;
 
+pub use analysis::{Census, Identifier, Identity, Kind, Search, Symmetry};
 pub use board::Board;
 pub use count::parse_count;
 pub use engine::{EngineKind, Options};
 pub use error::{Error, ErrorKind};
 pub use format::Format;
+pub use input::names::{built_in as built_in_names, of_object as object_name};
 pub use input::{Loaded, Loader};
 pub use num_bigint::{BigInt, BigUint};
 pub use output::Output;

@@ -22,48 +22,34 @@ use crate::{Format, Pattern};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Output {
-    path: PathBuf,
+    destination: Destination,
     format: Format,
     gzip: bool,
-    overwrites: bool,
 }
 
 impl Output {
     /// Checks that the extension names a format and that the file can be written. It changes nothing.
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-        let plain = if gzip { path.with_extension("") } else { path.into() };
-        let format = Format::from_extension(&plain.extension().unwrap_or_default().to_string_lossy());
-        let output = Self {
-            path: path.into(),
-            format: format.map_err(|error| error.in_file(path.display()))?,
-            gzip,
-            overwrites: true,
-        };
-        output.draft().map_err(|error| output.failure(error))?;
-        Ok(output)
+        Self::to(Destination::new(path.as_ref())?)
     }
 
     /// Like [`new`](Self::new), but never overwrites: if the name is taken when the pattern is saved,
     /// that is an error, and if it is taken now, `name-2.mc`, `name-3.mc` and so on are tried.
     pub fn unused(path: impl AsRef<Path>) -> Result<Self> {
-        let (path, mut free) = (path.as_ref(), path.as_ref().to_owned());
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let plain = name.strip_suffix(".gz").unwrap_or(&name);
-        let (stem, extension) = name.split_at(plain.rfind('.').unwrap_or(plain.len()));
-        for number in 2.. {
-            if free.symlink_metadata().is_err() {
-                break;
-            }
-            free.set_file_name(format!("{stem}-{number}{extension}"));
-        }
-        Ok(Self { overwrites: false, ..Self::new(free)? })
+        Self::to(Destination::unused(path.as_ref())?)
+    }
+
+    fn to(destination: Destination) -> Result<Self> {
+        let path = &destination.path;
+        let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        let plain = if gzip { path.with_extension("") } else { path.into() };
+        let format = Format::from_extension(&plain.extension().unwrap_or_default().to_string_lossy());
+        Ok(Self { format: format.map_err(|error| error.in_file(path.display()))?, destination, gzip })
     }
 
     /// Where the pattern goes.
     pub fn path(&self) -> &Path {
-        &self.path
+        &self.destination.path
     }
 
     /// The format that the extension names.
@@ -74,25 +60,54 @@ impl Output {
     /// Writes the pattern. If that fails, a file that was there before is untouched.
     /// Returns a warning for each thing that the format cannot keep.
     pub fn save(&self, pattern: &Pattern) -> Result<Vec<String>> {
-        let (draft, target) = self.draft().map_err(|error| self.failure(error))?;
-        let mut file = BufWriter::new(draft.as_file());
-        let written = if self.gzip {
-            let mut packed = BufWriter::new(GzEncoder::new(&mut file, Compression::fast()));
-            let written = self.format.write(pattern, &mut packed);
+        let warnings = self.destination.write(|file| {
+            if !self.gzip {
+                return self.format.write(pattern, file);
+            }
+            let mut packed = BufWriter::new(GzEncoder::new(file, Compression::fast()));
+            let warnings = self.format.write(pattern, &mut packed)?;
             packed
                 .flush()
                 .and_then(|()| packed.get_mut().try_finish())
-                .map_err(|error| self.failure(error))?;
-            written
-        } else {
-            self.format.write(pattern, &mut file)
-        };
-        let warnings = written.map_err(|error| error.in_file(self.path.display()))?;
+                .map_err(|error| Error::io("write it", error))?;
+            Ok(warnings)
+        })?;
+        Ok(warnings.into_iter().map(|warning| format!("{}: {warning}", self.path().display())).collect())
+    }
+}
+
+/// A path that was found to be writable.
+#[derive(Clone, Debug)]
+pub(crate) struct Destination {
+    pub path: PathBuf,
+    overwrites: bool,
+}
+
+impl Destination {
+    pub fn new(path: &Path) -> Result<Self> {
+        let destination = Self { path: path.into(), overwrites: true };
+        destination.draft().map_err(|error| destination.failure(error))?;
+        Ok(destination)
+    }
+
+    pub fn unused(path: &Path) -> Result<Self> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let plain = name.strip_suffix(".gz").unwrap_or(&name);
+        let (stem, extension) = name.split_at(plain.rfind('.').unwrap_or(plain.len()));
+        let numbered = (2u64..).map(|number| path.with_file_name(format!("{stem}-{number}{extension}")));
+        let free = [path.into()].into_iter().chain(numbered).find(|path| path.symlink_metadata().is_err());
+        Ok(Self { overwrites: false, ..Self::new(&free.unwrap_or_default())? })
+    }
+
+    pub fn write<T>(&self, contents: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        let (draft, target) = self.draft().map_err(|error| self.failure(error))?;
+        let mut file = BufWriter::new(draft.as_file());
+        let result = contents(&mut file).map_err(|error| error.in_file(self.path.display()))?;
         file.flush().and_then(|()| draft.as_file().sync_all()).map_err(|error| self.failure(error))?;
         drop(file);
         if self.overwrites { draft.persist(target) } else { draft.persist_noclobber(target) }
             .map_err(|failed| self.failure(failed.error))?;
-        Ok(warnings.into_iter().map(|warning| format!("{}: {warning}", self.path.display())).collect())
+        Ok(result)
     }
 
     /// A temporary file, and the file beside it that it is to replace.

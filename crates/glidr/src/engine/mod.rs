@@ -5,6 +5,7 @@ mod grid;
 mod hashlife;
 mod options;
 mod sparse;
+mod stepper;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -23,7 +24,8 @@ use crate::kernel::{self, Kernel, Stride};
 use crate::memory;
 use crate::pattern::{Bounds, Cells, Pattern};
 use crate::rule::Rule;
-use workers::Workers;
+pub(crate) use stepper::Stepper;
+pub(crate) use workers::Workers;
 
 pub(crate) trait Engine: Send {
     /// Advances until `remaining`, which it counts down, is zero or the deadline has passed. Whatever it
@@ -79,9 +81,9 @@ impl Setup {
     }
 
     pub fn start(&self, kind: EngineKind, cells: &Arc<Cells>) -> Result<Box<dyn Engine>> {
-        if !takes(kind, &self.rule) {
+        if !kind.takes(&self.rule) {
             let able: Vec<_> = EngineKind::all()
-                .filter(|&kind| takes(kind, &self.rule))
+                .filter(|&kind| kind.takes(&self.rule))
                 .map(|kind| kind.to_string())
                 .collect();
             let (rule, able) = (&self.rule, able.join(", "));
@@ -99,13 +101,15 @@ impl Setup {
     }
 }
 
-fn takes(kind: EngineKind, rule: &Rule) -> bool {
-    match kind {
-        EngineKind::Auto => true,
-        EngineKind::HashLife => hashlife::HashLife::takes(rule),
-        EngineKind::Sparse => sparse::Sparse::takes(rule),
-        EngineKind::Tiles => tiles::Tiles::takes(rule),
-        EngineKind::Grid => rule.topology().size().is_some() || !tiles::Tiles::takes(rule),
+impl EngineKind {
+    pub(crate) fn takes(self, rule: &Rule) -> bool {
+        match self {
+            EngineKind::Auto => true,
+            EngineKind::HashLife => hashlife::HashLife::takes(rule),
+            EngineKind::Sparse => sparse::Sparse::takes(rule),
+            EngineKind::Tiles => tiles::Tiles::takes(rule),
+            EngineKind::Grid => rule.topology().size().is_some() || !tiles::Tiles::takes(rule),
+        }
     }
 }
 

@@ -59,7 +59,7 @@ impl FromStr for EngineKind {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) engine: EngineKind,
-    pub(super) threads: Option<usize>,
+    pub(crate) threads: Option<usize>,
     pub(super) memory: Option<usize>,
 }
 

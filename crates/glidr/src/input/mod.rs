@@ -1,6 +1,6 @@
 //! Everything that can stand for a pattern: a file, standard input, a name, a soup, or RLE itself.
 
-mod names;
+pub(crate) mod names;
 mod random;
 
 use std::fs::File;
@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 use num_bigint::BigUint;
 
 use crate::Pattern;
+use crate::analysis::{Symmetry, apgcode, soup};
 use crate::error::{Error, Result, quoted};
 use crate::format::{self, Draft, placed};
-use crate::pattern::Cells;
+use crate::pattern::{Cells, Notes, Rows};
 
 const MOST_FILE_BYTES: u64 = 4 << 30;
 
@@ -76,7 +77,7 @@ impl Loader {
     }
 
     /// Tries `input` as a file, `-` for standard input, a built-in name such as `glider`,
-    /// `random:WxH`, and literal RLE.
+    /// an apgcode, `soup:SEED` or `soup:SYMMETRY:SEED`, `random:WxH`, and literal RLE.
     pub fn load(&self, input: impl AsRef<Path>) -> Result<Loaded> {
         let path = input.as_ref();
         let text = path.to_string_lossy();
@@ -94,7 +95,16 @@ impl Loader {
             return self.read_named(text, File::open(path));
         }
         if let Some(famous) = names::find(text) {
-            return self.built_in(famous);
+            return self.made(famous.notes(), |planes| famous.rows(planes));
+        }
+        if apgcode::body(text).is_some() {
+            return self.made(Notes::default(), |planes| apgcode::decode(text, planes));
+        }
+        if let Some(seed) = text.strip_prefix("soup:") {
+            let symmetric =
+                seed.split_once(':').and_then(|(symmetry, seed)| Some((symmetry.parse().ok()?, seed)));
+            let (symmetry, seed) = symmetric.unwrap_or((Symmetry::default(), seed));
+            return self.made(Notes::default(), |planes| Ok(soup::rows(seed, symmetry, planes)));
         }
         if let Some(size) = text.strip_prefix("random:") {
             return self.random(random::size(size)?);
@@ -106,11 +116,7 @@ impl Loader {
             return self.read_named(&quoted(text), Ok(text.as_bytes()));
         }
         let what = if path.is_dir() { "it is a folder, not a pattern file" } else { "there is no such file" };
-        let names: Vec<_> = names::FAMOUS.iter().map(|famous| famous.name).collect();
-        let others = format!(
-            "other inputs are - (standard input), random:WxH, RLE such as 'bo$2bo$3o!', and the names {}",
-            names.join(", ")
-        );
+        let others = "other inputs are - (standard input), a name such as glider or gosper-gun, an apgcode, soup:SEED, random:WxH, and RLE such as 'bo$2bo$3o!'";
         Err(Error::io("read it", format!("{what}; {others}")).in_file(text))
     }
 
@@ -134,16 +140,15 @@ impl Loader {
         Ok(loaded)
     }
 
-    fn built_in(&self, famous: &names::Famous) -> Result<Loaded> {
-        let shape: Pattern = famous.cells.parse()?;
-        let (mut draft, rows) = (Draft::new(self), shape.cells().rows()?.1);
-        let (rule, size) = (draft.rule()?, rows.extent().unwrap_or([0..0, 0..0]).map(|range| range.end));
-        draft.notes = famous.notes();
-        let cells = Cells::Rows(
-            placed(&rule, size),
-            crate::pattern::Rows::from_cells(rule.planes(), rows.cells().collect()),
-        );
-        draft.finish(rule, cells)
+    /// Places cells as an RLE file of their size would.
+    fn made(&self, notes: Notes, rows: impl FnOnce(usize) -> Result<Rows>) -> Result<Loaded> {
+        let mut draft = Draft::new(self);
+        let rule = draft.rule()?;
+        let rows = rows(rule.planes())?;
+        let extent = rows.extent().unwrap_or([0..0, 0..0]).map(|range| range.start.min(0)..range.end);
+        let corner = placed(&rule, extent.clone().map(|range| range.end - range.start));
+        draft.notes = notes;
+        draft.finish(rule, Cells::Rows([0, 1].map(|axis| &corner[axis] - extent[axis].start), rows))
     }
 
     fn random(&self, size: [i64; 2]) -> Result<Loaded> {

@@ -1,59 +1,85 @@
-//! Famous patterns, by name.
+//! Common objects and famous patterns, by name.
 
-use crate::pattern::Notes;
+use std::sync::LazyLock;
 
-pub(super) struct Famous {
+use crate::analysis::apgcode;
+use crate::error::Result;
+use crate::pattern::{Notes, Pattern, Rows};
+
+/// A field is empty where it does not apply or is not known.
+pub(crate) struct Famous {
     pub name: &'static str,
-    pub title: &'static str,
-    /// Empty where no one person is known to have found it.
-    pub discoverer: &'static str,
-    pub cells: &'static str,
-}
-
-const fn famous(
-    name: &'static str,
-    title: &'static str,
+    pub apgcode: &'static str,
+    usual_phase: &'static str,
     discoverer: &'static str,
-    cells: &'static str,
-) -> Famous {
-    Famous { name, title, discoverer, cells }
+    short_name: &'static str,
 }
 
-pub(super) const FAMOUS: &[Famous] = &[
-    famous("block", "Block", "", "2o$2o!"),
-    famous("blinker", "Blinker", "John Conway", "3o!"),
-    famous(
-        "pulsar",
-        "Pulsar",
-        "John Conway",
-        "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!",
-    ),
-    famous("pentadecathlon", "Pentadecathlon", "John Conway", "2bo4bo$2ob4ob2o$2bo4bo!"),
-    famous("glider", "Glider", "Richard K. Guy", "bo$2bo$3o!"),
-    famous("lwss", "Lightweight spaceship", "John Conway", "bo2bo$o$o3bo$4o!"),
-    famous("r-pentomino", "R-pentomino", "John Conway", "b2o$2o$bo!"),
-    famous("diehard", "Die hard", "", "6bo$2o$bo3b3o!"),
-    famous("acorn", "Acorn", "Charles Corderman", "bo$3bo$2o2b3o!"),
-    famous("lidka", "Lidka", "Andrzej Okrasinski and David Bell", "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!"),
-    famous(
-        "gosper-gun",
-        "Gosper glider gun",
-        "Bill Gosper",
-        "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!",
-    ),
-];
+static FAMOUS: LazyLock<Vec<Famous>> = LazyLock::new(|| {
+    let entry = |line: &'static str| {
+        let mut fields = line.split('\t');
+        let [name, apgcode, usual_phase, discoverer, short_name] =
+            [(); 5].map(|()| fields.next().unwrap_or(""));
+        Famous { name, apgcode, usual_phase, discoverer, short_name }
+    };
+    include_str!("names.tsv").lines().filter(|line| !line.starts_with('#')).map(entry).collect()
+});
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Famous> {
+    FAMOUS.iter()
+}
 
 /// Case, spaces and punctuation do not matter.
 pub(super) fn find(name: &str) -> Option<&'static Famous> {
     let letters =
         |text: &str| text.chars().filter(|c| !" -_'".contains(*c)).collect::<String>().to_lowercase();
-    let wanted = letters(name);
-    FAMOUS.iter().find(|famous| letters(famous.name) == wanted || letters(famous.title) == wanted)
+    let wanted = Some(letters(name)).filter(|wanted| !wanted.is_empty())?;
+    all().find(|famous| letters(famous.name) == wanted || letters(famous.short_name) == wanted)
+}
+
+/// The common name of the object with this apgcode in Conway's Life.
+///
+/// ```
+/// assert_eq!(glidr::object_name("xq4_153"), Some("glider"));
+/// ```
+pub fn of_object(apgcode: &str) -> Option<&'static str> {
+    all().find(|famous| famous.apgcode == apgcode && !apgcode.is_empty()).map(|famous| famous.name)
+}
+
+/// The names that [`Loader::load`](crate::Loader::load) takes, common objects first.
+pub fn built_in() -> impl Iterator<Item = &'static str> {
+    all().map(|famous| famous.name)
 }
 
 impl Famous {
+    pub fn rows(&self, planes: usize) -> Result<Rows> {
+        if self.usual_phase.is_empty() {
+            return apgcode::decode(self.apgcode, planes);
+        }
+        Ok(Rows::from_cells(planes, self.usual_phase.parse::<Pattern>()?.cells().rows()?.1.cells().collect()))
+    }
+
     pub fn notes(&self) -> Notes {
         let author = (!self.discoverer.is_empty()).then(|| self.discoverer.into());
-        Notes { name: Some(self.title.into()), author, comments: Vec::new() }
+        Notes { name: Some(self.name.into()), author, comments: Vec::new() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_loads_and_is_identified_as_itself() {
+        for famous in all() {
+            let identity = crate::Identifier::new()
+                .generations(40)
+                .identify(&Pattern::load(famous.name).unwrap())
+                .unwrap();
+            assert_eq!(
+                (identity.apgcode.unwrap_or_default().as_str(), identity.name),
+                (famous.apgcode, Some(famous.name))
+            );
+        }
     }
 }

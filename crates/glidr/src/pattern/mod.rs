@@ -55,6 +55,11 @@ impl Pattern {
         Ok(simulation.pattern())
     }
 
+    /// What the pattern is and what becomes of it, as far as an [`Identifier`](crate::Identifier) finds in 20 seconds.
+    pub fn identify(&self) -> Result<crate::Identity> {
+        crate::Identifier::new().identify(self)
+    }
+
     /// The rule and the grid.
     pub fn rule(&self) -> &Rule {
         &self.rule

@@ -175,6 +175,12 @@ impl Rows {
         Some([left..right, top..bottom])
     }
 
+    pub fn moved(&self, by: [i64; 2]) -> Self {
+        let mut moved = Self::new(self.planes);
+        self.words().for_each(|(x, y, word)| moved.put(x + by[0], y + by[1], word));
+        moved
+    }
+
     /// The cells within `keep`, moved by `by`.
     pub fn cropped(&self, keep: &[Range<i64>; 2], by: [i64; 2]) -> Self {
         let mut kept = Self::new(self.planes);

@@ -91,6 +91,15 @@ impl Rule {
         }
     }
 
+    /// Whether it is Conway's rule, on whatever grid.
+    pub fn is_life(&self) -> bool {
+        self.totalistic() == Some(Totalistic::LIFE) && !self.background(false)
+    }
+
+    pub(crate) fn on_the_plane(&self) -> Self {
+        Self { topology: Topology::default(), ..self.clone() }
+    }
+
     pub(crate) fn read(text: &str, library: &Library) -> Result<Self> {
         let (name, grid) = text.split_once(':').unwrap_or((text, "P"));
         let (definition, grid) = (library.find(name.trim())?, grid.split_whitespace().collect::<String>());

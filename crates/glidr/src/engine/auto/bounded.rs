@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::cycle::Cycle;
 use super::{Policy, Waiting, Work, roughly};
-use crate::engine::{Deadline, Engine, EngineKind, Setup, takes};
+use crate::engine::{Deadline, Engine, EngineKind, Setup};
 use crate::error::Result;
 use crate::pattern::Cells;
 
@@ -29,7 +29,7 @@ pub(super) struct Bounded {
 /// The grid engine, unless the cells leave most of the grid empty.
 pub(super) fn first_engine(setup: &Setup, cells: &Cells) -> EngineKind {
     let crowded = area(setup) <= 8192.0 * (cells.spread() + 8.0);
-    if !takes(EngineKind::Tiles, &setup.rule) || (crowded && takes(EngineKind::Grid, &setup.rule)) {
+    if !EngineKind::Tiles.takes(&setup.rule) || (crowded && EngineKind::Grid.takes(&setup.rule)) {
         EngineKind::Grid
     } else {
         EngineKind::Tiles
@@ -55,7 +55,7 @@ impl Bounded {
 
     fn rival(&self) -> Option<EngineKind> {
         let rival = if self.engine.kind() == EngineKind::Grid { EngineKind::Tiles } else { EngineKind::Grid };
-        (takes(rival, &self.setup.rule) && self.setup.rule.topology().size().is_some()).then_some(rival)
+        (rival.takes(&self.setup.rule) && self.setup.rule.topology().size().is_some()).then_some(rival)
     }
 
     fn start_rival(&self, kind: EngineKind) -> Result<Box<dyn Engine>> {

@@ -12,13 +12,13 @@ use std::time::Instant;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Deadline, Engine, EngineKind, Setup, takes};
+use super::{Deadline, Engine, EngineKind, Setup};
 use crate::error::Result;
 use crate::pattern::{Bounds, Cells};
 
 pub(super) fn start(setup: &Setup, cells: &Arc<Cells>) -> Box<dyn Engine> {
     let waiting = |kind| Waiting { kind, cells: cells.clone(), odd: setup.odd };
-    if takes(EngineKind::HashLife, &setup.rule) {
+    if EngineKind::HashLife.takes(&setup.rule) {
         Box::new(Auto(plane::Plane::new(setup, waiting(plane::first_engine(cells)))))
     } else {
         Box::new(Auto(bounded::Bounded::new(setup, waiting(bounded::first_engine(setup, cells)))))

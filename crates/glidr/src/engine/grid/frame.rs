@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::pattern::{Cells, Point, REACH, Rows};
+use crate::pattern::{Cells, Point, Rows};
 use crate::rule::{Join, Rule, Topology};
 
 pub(super) struct Frame {
@@ -33,7 +33,7 @@ impl Frame {
                         (Some(used.end + by[axis] + margin), Join::Wall);
                 }
             }
-            rows = Cow::Owned(rows.cropped(&[-REACH..REACH, -REACH..REACH], by));
+            rows = Cow::Owned(rows.moved(by));
         }
         let size =
             topology.sides.map(|side| side.and_then(|side| side.try_into().ok()).unwrap_or(usize::MAX / 64));

@@ -33,7 +33,7 @@ use rayon::prelude::*;
 use super::{Deadline, Engine, EngineKind, Setup, advance_in_slices};
 use crate::error::{Error, Result};
 use crate::kernel::{LONGEST_WINDOW_RANGE, Stride};
-use crate::pattern::{Bounds, Cells, Point};
+use crate::pattern::{Bounds, Cells, Point, Rows};
 use crate::rule::{Family, Rule};
 use axis::Axis;
 use step::{Changes, Step, Target, Windows};
@@ -98,6 +98,31 @@ impl Tiles {
         })
     }
 
+    /// Takes up another pattern, and keeps the memory.
+    pub fn load(&mut self, rows: &Rows, odd: bool) -> Result<()> {
+        self.store.clear();
+        self.store.fill(rows)?;
+        (self.phase, self.strides, self.setup.odd) = (Phase::Resting, [None; 2], odd);
+        self.sweep_at = 2 * self.store.tiles.len() + 256;
+        Ok(())
+    }
+
+    pub fn advance_by(&mut self, mut generations: u64) -> Result<()> {
+        while generations > 0 {
+            generations -= self.slice(generations)?;
+        }
+        Ok(())
+    }
+
+    pub fn rows(&self) -> Rows {
+        self.store.to_rows(self.phase)
+    }
+
+    pub fn count(&self) -> u64 {
+        // Inside `dispatch`, counting bits is a vector instruction.
+        fearless_simd::dispatch!(self.setup.kernel.level, _ => self.store.population(self.phase))
+    }
+
     /// Lists the tiles that the last step's changes reach. A failure leaves the engine as it was.
     fn wake(&mut self) -> Result<()> {
         // The last step came from the other phase, and the neighbours that it read are those that read it.
@@ -119,10 +144,11 @@ impl Tiles {
 
     /// Treats everything in either phase as new.
     fn disturb_all(&mut self) {
-        self.stepped = self.store.ids().collect();
-        let store = &self.store;
-        self.changes =
-            store.ids().map(|id| if store.is_empty(id, self.phase) { 1 } else { 0b1111 }).collect();
+        self.stepped.clear();
+        self.stepped.extend(self.store.ids());
+        self.changes.clear();
+        self.changes
+            .extend(self.store.ids().map(|id| if self.store.is_empty(id, self.phase) { 1 } else { 0b1111 }));
     }
 
     fn step(&mut self, generations: usize) -> Result<()> {
@@ -201,10 +227,7 @@ impl Engine for Tiles {
     }
 
     fn population(&self) -> BigUint {
-        let count = |id| {
-            self.store.occupied(id, self.phase).iter().map(|row| u64::from(row.count_ones())).sum::<u64>()
-        };
-        self.store.ids().map(count).sum::<u64>().into()
+        self.count().into()
     }
 
     fn bounds(&self) -> Option<Bounds> {
@@ -229,7 +252,7 @@ impl Engine for Tiles {
     }
 
     fn snapshot(&self) -> Arc<Cells> {
-        Cells::Rows(self.origin.clone(), self.store.to_rows(self.phase)).into()
+        Cells::Rows(self.origin.clone(), self.rows()).into()
     }
 
     fn memory(&self) -> usize {

@@ -82,6 +82,29 @@ impl Store {
         Ok(Self { axes, halo, planes, tiles, places, cells, index: FxHashMap::default(), allowance })
     }
 
+    pub fn clear(&mut self) {
+        let used = self.tiles.len() * self.tile_words();
+        self.cells.iter_mut().for_each(|cells| cells[..used].fill(0));
+        self.tiles.truncate(1);
+        self.places.truncate(1);
+        self.index.clear();
+        self.index.shrink_to(256);
+    }
+
+    #[inline(always)]
+    pub fn population(&self, phase: Phase) -> u64 {
+        let mut population = 0;
+        if self.planes == 1 {
+            for pair in bytemuck::cast_slice::<_, u64>(
+                &self.cells[phase as usize][..self.tiles.len() * self.tile_words()],
+            ) {
+                population += u64::from(pair.count_ones());
+            }
+            return population;
+        }
+        self.ids().flat_map(|id| self.occupied(id, phase)).map(|row| u64::from(row.count_ones())).sum()
+    }
+
     pub fn ids(&self) -> std::ops::Range<TileId> {
         1..self.tiles.len() as TileId
     }

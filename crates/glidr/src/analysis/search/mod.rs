@@ -1,0 +1,149 @@
+//! A census of random soups.
+
+mod census;
+pub(crate) mod soup;
+mod worker;
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+pub use census::Census;
+pub use soup::Symmetry;
+
+use crate::engine::{Setup, Workers};
+use crate::error::{Error, Result};
+use crate::pattern::{Cells, Notes, Point, Rows};
+use crate::{Options, Pattern, Rule};
+use census::LONGEST_KEPT;
+use worker::Worker;
+
+/// Soups are counted this many at a time, which bounds the memory that is needed.
+const BATCH: u64 = 1 << 16;
+
+/// Runs Catagolue's soups, and counts what they settle into. Soup i has the seed `prefix` followed by i.
+///
+/// The result depends only on which soups are run, so a search can be split and merged:
+///
+/// ```
+/// use glidr::{Options, Rule, Search};
+///
+/// let mut search = Search::new("k_demo", &Rule::default(), "C1".parse()?, &Options::new())?;
+/// let mut census = search.run(0..60)?;
+/// census.merge(&search.run(60..100)?)?;
+/// assert_eq!(census, search.run(0..100)?);
+/// assert_eq!(census.soups(), 100);
+/// # Ok::<(), glidr::Error>(())
+/// ```
+pub struct Search {
+    empty: Census,
+    prefix: String,
+    symmetry: Symmetry,
+    threads: Workers,
+    workers: Vec<Worker>,
+}
+
+impl Search {
+    /// The rule must have two states and no bounded grid. The options give the threads and the memory.
+    pub fn new(prefix: &str, rule: &Rule, symmetry: Symmetry, options: &Options) -> Result<Self> {
+        if rule.states() != 2 || !rule.topology().is_unbounded() {
+            return Err(Error::unsupported(format!(
+                "a search needs a rule with two states on the unbounded plane, which {rule} is not"
+            )));
+        }
+        let nothing = Pattern::new(
+            Cells::Rows(Point::default(), Rows::new(1)),
+            rule.clone(),
+            0u32.into(),
+            Notes::default(),
+        );
+        let (threads, setup) =
+            (Workers::new(options.threads), Setup::new(&nothing, &options.clone().threads(1))?);
+        let workers = (0..threads.count()).map(|_| Worker::new(&setup)).collect::<Result<_>>()?;
+        Ok(Self {
+            empty: Census::new(prefix, rule.to_string(), symmetry.to_string()),
+            prefix: prefix.into(),
+            symmetry,
+            threads,
+            workers,
+        })
+    }
+
+    /// The census of a range of soups.
+    pub fn run(&mut self, soups: Range<u64>) -> Result<Census> {
+        let mut census = self.empty.clone();
+        self.extend(&mut census, soups).map(|()| census)
+    }
+
+    /// Runs more soups and merges them in. It is a little faster than [`run`](Self::run) and
+    /// [`merge`](Census::merge), since it knows which lifespans are too short to matter.
+    pub fn extend(&mut self, census: &mut Census, soups: Range<u64>) -> Result<()> {
+        for first in soups.clone().step_by(BATCH as usize) {
+            let batch = self.batch(first..first.saturating_add(BATCH).min(soups.end), &census.0.longest)?;
+            census.merge(&batch)?;
+        }
+        Ok(())
+    }
+
+    /// Gives each of `jobs` numbered jobs to whichever worker is free, and collects what they return.
+    fn share<T: Send>(
+        &mut self,
+        jobs: u64,
+        work: impl Fn(&mut Worker, u64) -> Result<Option<T>> + Sync,
+    ) -> Result<Vec<T>> {
+        let next = AtomicU64::new(0);
+        let take_jobs = |worker: &mut Worker| -> Result<Vec<T>> {
+            let jobs =
+                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&job| job < jobs);
+            jobs.filter_map(|job| work(worker, job).transpose()).collect()
+        };
+        match self.threads.pool_if(jobs > 1) {
+            Some(pool) => pool
+                .install(|| self.workers.par_iter_mut().map(take_jobs).collect::<Result<Vec<_>>>())
+                .map(|lists| lists.into_iter().flatten().collect()),
+            None => take_jobs(&mut self.workers[0]),
+        }
+    }
+
+    /// Lifespans that cannot displace one of `rivals` are left out.
+    fn batch(&mut self, soups: Range<u64>, rivals: &[(u64, u64)]) -> Result<Census> {
+        let (prefix, symmetry, mut found) = (self.prefix.clone(), self.symmetry, self.empty.clone());
+        let soup = |number: u64| soup::rows(&format!("{prefix}{number}"), symmetry, 1);
+        let bar = |longest: &[(u64, u64)]| longest.get(LONGEST_KEPT - 1).map_or(0, |&(_, lifespan)| lifespan);
+        let counted = self.share(soups.end - soups.start, |worker, job| {
+            worker.count(soups.start + job, &soup(soups.start + job), bar(rivals)).map(|()| None::<()>)
+        });
+        let mut slow = Vec::new();
+        for tally in self.workers.iter_mut().map(|worker| std::mem::take(&mut worker.tally)) {
+            tally
+                .objects
+                .iter()
+                .for_each(|(code, finds)| found.0.objects.entry(code.to_string()).or_default().add(finds));
+            found.0.unsettled.extend(tally.unsettled);
+            slow.extend(tally.slow);
+        }
+        counted?;
+        found.0.ranges.push((soups.start, soups.end));
+
+        // An exact lifespan costs a second run, so only those that could be among the longest are found.
+        slow.sort_unstable_by_key(|&(_, settled_by)| Reverse(settled_by));
+        for some in slow.chunks(LONGEST_KEPT) {
+            if some[0].1 < bar(&found.0.longest) {
+                break;
+            }
+            let exact = |worker: &mut Worker, job: u64| {
+                Ok(Some((some[job as usize].0, worker.lifespan(&soup(some[job as usize].0))?)))
+            };
+            found.0.add_lifespans(&self.share(some.len() as u64, exact)?);
+        }
+        Ok(found)
+    }
+}
+
+impl std::fmt::Debug for Search {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "Search({}, {})", self.prefix, self.symmetry)
+    }
+}
