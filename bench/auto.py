@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from peers import CACHE, GLIDR, GOLLY, soup, timed
+from peers import GLIDR, GOLLY, soup, timed
 
 # Each pattern with its horizons, as powers of two.
 COLLECTION = {
@@ -18,7 +18,7 @@ COLLECTION = {
     "Life/Puffers/puffer-train.rle": (13, 24),
     "Life/Puffers/line-puffer-unstable.rle": (10, 14),
     "Life/Oscillators/low-period.rle": (12, 20),
-    "Life/Miscellaneous/infinity-hotel3.rle": (12, 20),
+    "Life/Miscellaneous/infinity-hotel3.rle": (12, 17),
     "Life/Signal-Circuitry/Turing-Machine-3-state.rle": (8, 14, 30),
     "Life/Signal-Circuitry/Unit-Life-Cell-512x512.rle": (12, 24),
     "HashLife/unlimited-novelty.mc": (12, 15, 18),
@@ -26,7 +26,7 @@ COLLECTION = {
     "HashLife/metacatacryst.mc": (14, 26),
     "HashLife/metapixel-galaxy.mc.gz": (6, 12, 24),
     "HashLife/linear-propagator-p237228340.mc.gz": (6, 12, 20),
-    "HashLife/jagged.mc": (14, 24),
+    "HashLife/jagged.mc": (14, 20),
 }
 SOUPS = {
     (256, "B3/S23"): (12, 18),
@@ -63,14 +63,9 @@ def table() -> Iterator[str]:
     for name, path, power in jobs():
         auto = milliseconds(path, power, "auto", LONGEST_SECONDS)
         limit = min(LONGEST_SECONDS, 0.1 + 2 * auto / 1000)
-        fixed = [milliseconds(path, power, engine, limit) for engine in ("tiles", "grid" if ":" in name else "hashlife")]
+        fixed = [
+            milliseconds(path, power, engine, limit) for engine in ("tiles", "grid" if ":" in name else "hashlife")
+        ]
         times = " | ".join("slower" if time == float("inf") else f"{time:.0f}" for time in (auto, *fixed))
         ratio = "< 0.5" if min(fixed) == float("inf") else f"{auto / min(fixed):.2f}"
         yield f"| {name} | 2^{power} | {times} | {ratio}{' (over)' if auto > 1.3 * min(fixed) + 20 else ''} |"
-    for leftover in CACHE.glob("glidr-saved*"):
-        leftover.unlink()
-
-
-if __name__ == "__main__":
-    for line in table():
-        print(line, flush=True)

@@ -99,13 +99,16 @@ def bgolly(algorithm: str) -> Peer:
     return peer
 
 
-def lifelib(engine: str, torus: int = 0) -> Peer:
+def lifelib_driver() -> Path:
     def install(to: Path) -> None:
         timed(sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", to, "python-lifelib==2.5.6")
 
+    return compiled("lifelib_driver", "-std=c++14", f"-I{cached('lifelib', install)}/lifelib")
+
+
+def lifelib(engine: str, torus: int = 0) -> Peer:
     def peer(path: Path, generations: int) -> Run:
-        driver = compiled("lifelib_driver", "-std=c++11", f"-I{cached('lifelib', install)}/lifelib")
-        run = timed(driver, engine, path, generations, torus)
+        run = timed(lifelib_driver(), engine, path, generations, torus)
         return replace(run, population=int(run.said))
 
     return peer
