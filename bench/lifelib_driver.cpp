@@ -45,7 +45,7 @@ static void census(const std::string& prefix, uint64_t soups, const std::string&
         auto planes = apg::hashsoup(prefix + std::to_string(number), symmetry);
         Plane soup;
         soup.insertPattern(planes);
-        soup.extremal_mask = 15;
+        soup.extremal_mask = careful ? 0 : 15;
         int stride = careful ? 120 : 12, steady = 0, population = -1;
         for (int round = 0; round < 1000 && steady < 12 && !soup.modified.empty(); round++) {
             soup.advance(0, 0, stride);

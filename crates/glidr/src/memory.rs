@@ -46,8 +46,8 @@ impl<T: Zeroable> Buffer<T> {
         #[cfg(target_os = "linux")]
         {
             let (start, all) = ((range.start * size_of::<T>()).next_multiple_of(1 << 16), self.pages.len());
-            // SAFETY: `&mut self` rules out other references, and the pages read as zeros afterwards.
             if start < all
+// SAFETY: `&mut self` rules out other references, and the pages read as zeros afterwards.
                 && unsafe {
                     self.pages.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, start, all - start)
                 }

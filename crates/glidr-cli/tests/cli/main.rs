@@ -1,5 +1,6 @@
 //! The command, as a user runs it.
 
+mod analysis;
 mod convert;
 mod long_runs;
 mod run;

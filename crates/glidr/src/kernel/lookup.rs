@@ -8,7 +8,7 @@ use crate::rule::Diagram;
 #[inline]
 pub(super) fn spread(bits: u8) -> u64 {
     const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-    ((u64::from(bits) * LOW_BITS & 0x8040_2010_0804_0201) + 0x7F * LOW_BITS) >> 7 & LOW_BITS
+    (((u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201) + 0x7F * LOW_BITS) >> 7 & LOW_BITS
 }
 
 /// Bit i is the lowest bit of byte i.

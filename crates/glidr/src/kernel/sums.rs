@@ -147,11 +147,10 @@ impl Sums {
     /// The next states of eight cells, a byte each.
     #[inline(always)]
     fn aged(&self, states: u64, lives: u8) -> u64 {
-        let nonzero = |bytes: u64| gathered(((bytes & 0x7F * spread(!0)) + 0x7F * spread(!0) | bytes) >> 7);
-        let (dying, is_last) = (
-            nonzero(states & 0xFE * spread(!0)),
-            !nonzero(states ^ (self.rule.states as u64 - 1) * spread(!0)),
-        );
+        let each = |byte: u64| byte * spread(!0);
+        let nonzero = |bytes: u64| gathered((((bytes & each(0x7F)) + each(0x7F)) | bytes) >> 7);
+        let (dying, is_last) =
+            (nonzero(states & each(0xFE)), !nonzero(states ^ each(self.rule.states as u64 - 1)));
         let rises = dying | (gathered(states) ^ lives);
         (states + spread(rises & !is_last)) & !(0xFF * spread(is_last))
     }

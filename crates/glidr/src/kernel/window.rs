@@ -15,7 +15,19 @@ pub(crate) const WINDOW: usize = 32;
 pub(super) fn step<S: Simd>(simd: S, circuit: impl Circuit<S>, windows: &mut [u32], generations: usize) {
     let windows = windows.as_chunks_mut().0;
     match WINDOW / S::u32s::LEN {
-        2 => step_all::<S, 2>(simd, circuit, windows, generations),
+        // With 32 registers, two windows stay in them throughout.
+        2 => {
+            let (pairs, last) = windows.as_chunks_mut::<2>();
+            for [first, second] in pairs {
+                let (mut a, mut b) = (dealt::<S, 2>(load(simd, first)), dealt::<S, 2>(load(simd, second)));
+                for _ in 0..generations {
+                    (a, b) = (next_generation(simd, circuit, a), next_generation(simd, circuit, b));
+                }
+                store::<S, 2>(gathered::<S, 2>(a), first);
+                store::<S, 2>(gathered::<S, 2>(b), second);
+            }
+            step_all::<S, 2>(simd, circuit, last, generations);
+        }
         4 => step_all::<S, 4>(simd, circuit, windows, generations),
         _ => step_all::<S, 8>(simd, circuit, windows, generations),
     }
@@ -30,14 +42,7 @@ fn step_all<S: Simd, const N: usize>(
     generations: usize,
 ) {
     for window in &mut *windows {
-        let mut cells = load::<S, N>(simd, window);
-        for _ in 0..N.ilog2() {
-            let before = cells;
-            for index in 0..N / 2 {
-                (cells[index], cells[N / 2 + index]) = before[2 * index].deinterleave(before[2 * index + 1]);
-            }
-        }
-        store::<S, N>(cells, window);
+        store::<S, N>(dealt::<S, N>(load(simd, window)), window);
     }
     for _ in 0..generations {
         for window in &mut *windows {
@@ -45,15 +50,32 @@ fn step_all<S: Simd, const N: usize>(
         }
     }
     for window in windows {
-        let mut cells = load::<S, N>(simd, window);
-        for _ in 0..N.ilog2() {
-            let before = cells;
-            for index in 0..N / 2 {
-                (cells[2 * index], cells[2 * index + 1]) = before[index].interleave(before[N / 2 + index]);
-            }
-        }
-        store::<S, N>(cells, window);
+        store::<S, N>(gathered::<S, N>(load(simd, window)), window);
     }
+}
+
+/// Deals the rows out among the vectors.
+#[inline(always)]
+fn dealt<S: Simd, const N: usize>(mut cells: [Bits<S>; N]) -> [Bits<S>; N] {
+    for _ in 0..N.ilog2() {
+        let before = cells;
+        for index in 0..N / 2 {
+            (cells[index], cells[N / 2 + index]) = before[2 * index].deinterleave(before[2 * index + 1]);
+        }
+    }
+    cells
+}
+
+/// Puts the rows back in order.
+#[inline(always)]
+fn gathered<S: Simd, const N: usize>(mut cells: [Bits<S>; N]) -> [Bits<S>; N] {
+    for _ in 0..N.ilog2() {
+        let before = cells;
+        for index in 0..N / 2 {
+            (cells[2 * index], cells[2 * index + 1]) = before[index].interleave(before[N / 2 + index]);
+        }
+    }
+    cells
 }
 
 #[inline(always)]

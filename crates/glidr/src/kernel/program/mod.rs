@@ -198,10 +198,12 @@ impl Program {
                         |[a, ..]| a << -dx as u32,
                     ),
                     // Tables are even, since every gate is 0 in empty space.
+                    #[allow(clippy::erasing_op, clippy::identity_op)]
                     Action::Pair(table) => seq_macro::seq!(HALF in 0..8 { match table / 2 {
                         #(HALF => block.apply(simd, #[inline(always)] |[a, b, _]| gate::<{ 2 * HALF * 0x11 }, S>(simd, b, b, a)),)*
                         _ => unreachable!(),
                     }}),
+                    #[allow(clippy::erasing_op, clippy::identity_op)]
                     Action::Gate(table) => seq_macro::seq!(HALF in 0..128 { match table / 2 {
                         #(HALF => block.apply(simd, #[inline(always)] |[a, b, c]| gate::<{ 2 * HALF }, S>(simd, c, b, a)),)*
                         _ => unreachable!(),

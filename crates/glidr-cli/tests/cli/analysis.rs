@@ -1,0 +1,47 @@
+use crate::{glidr, glidr_in};
+
+#[test]
+fn identify_gives_only_the_fields_that_apply() {
+    assert_eq!(
+        glidr("identify xq4_153 --json").succeeds().split_once(",\"displacement").unwrap().0,
+        r#"{"kind":"spaceship","rule":"B3/S23","name":"glider","apgcode":"xq4_153","period":4"#
+    );
+    assert!(glidr("identify acorn -g 100").succeeds().starts_with("acorn: unknown after 100 generations"));
+}
+
+#[test]
+fn until_stable_stops_at_the_lifespan_or_at_the_limit() {
+    assert!(
+        glidr("run r-pentomino --until-stable").succeeds().starts_with("Generation 1,103: population 116")
+    );
+    assert!(glidr("run r-pentomino --until-stable -g 1000").succeeds().starts_with("Generation 1,000:"));
+    assert!(glidr("run diehard --until-stable --every 100").succeeds().contains("Generation 100:"));
+    glidr("run gosper-gun --until-stable").fails(1, "period 30");
+}
+
+#[test]
+fn a_search_that_is_split_or_stopped_gives_the_same_census() {
+    let folder = tempfile::tempdir().unwrap();
+    let search =
+        |arguments: &str| glidr_in(folder.path(), &format!("search --seed k --json {arguments}"), "");
+    let whole = search("--soups 90").succeeds();
+    let stopped = search("--soups 50 --timeout 0");
+    assert!(
+        stopped.status == Some(124) && stopped.errors.contains("--checkpoint=glidr-search.json"),
+        "{}",
+        stopped.errors
+    );
+    search("--soups 50 --checkpoint glidr-search.json").succeeds();
+    search("--first 50 --soups 40 --checkpoint rest.json").succeeds();
+    assert_eq!(search("--soups 0 --resume rest.json --resume glidr-search.json").succeeds(), whole);
+    search("--soups 1 --symmetry D8_1 --checkpoint rest.json").fails(1, "does not belong");
+}
+
+#[test]
+fn a_seed_stays_text_in_csv() {
+    let table = glidr("search --seed =A1,\" --soups 1 --csv").succeeds();
+    assert!(
+        table.lines().skip(1).all(|line| line.ends_with(",\"'=A1,\"\"0\"")) && table.lines().count() > 1,
+        "{table}"
+    );
+}
