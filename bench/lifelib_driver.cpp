@@ -35,7 +35,8 @@ static void step_tree(const std::string& path, uint64_t generations) {
     finish(apg::pattern(&tree, path).advance(generations >> power, power).popcount((1u << 30) + 3));
 }
 
-// `count` stops as soon as the population seems steady, as a quick search does. `list` takes care instead.
+// `count` stops as soon as the population seems steady, drops gliders and guesses at small objects, as a quick
+// search does. `list` takes care instead.
 static void census(const std::string& prefix, uint64_t soups, const std::string& symmetry, bool careful) {
     Tree tree(400);
     apg::classifier classifier(&tree, "b3s23");
@@ -59,7 +60,7 @@ static void census(const std::string& prefix, uint64_t soups, const std::string&
         apg::incubator<56, 56> ash;
         apg::copycells(&soup, &ash);
         std::map<std::string, int64_t> found;
-        classifier.deeppurge(found, ash, 0, true, true);
+        classifier.deeppurge(found, ash, 0, !careful, !careful);
         for (auto& entry : found) {
             objects += entry.second;
             if (careful && entry.second) std::cout << number << " " << entry.first << " " << entry.second << "\n";

@@ -39,8 +39,7 @@ impl Reporter {
         let terminal = Term::stdout().size_checked().filter(|_| Term::stdout().is_term());
         let (columns, rows) =
             terminal.map_or(PAGE, |(rows, columns)| (columns.into(), usize::from(rows).saturating_sub(2)));
-        let widened =
-            self.frame.as_ref().zip(bounds.as_ref()).map(|(frame, bounds)| enclosing(frame, bounds));
+        let widened = self.frame.as_ref().zip(bounds.as_ref()).map(|(frame, bounds)| frame.enclosing(bounds));
         let fitting = [self.grid.clone(), widened, bounds].into_iter().flatten().find_map(|frame| {
             let (width, height) = (usize::try_from(&frame.width).ok()?, usize::try_from(&frame.height).ok()?);
             (width <= columns && height <= rows).then_some((frame, width, height))
@@ -63,19 +62,6 @@ fn symbol(state: u8) -> char {
         1 => '*',
         _ => char::from_digit(state.into(), 36).unwrap_or('#'),
     }
-}
-
-fn enclosing(a: &Bounds, b: &Bounds) -> Bounds {
-    let mut both = a.clone();
-    for (start, length, other_start, other_length) in
-        [(&mut both.x, &mut both.width, &b.x, &b.width), (&mut both.y, &mut both.height, &b.y, &b.height)]
-    {
-        let end = (&*start + glidr::BigInt::from(length.clone()))
-            .max(other_start + glidr::BigInt::from(other_length.clone()));
-        *start = other_start.min(start).clone();
-        *length = (end - &*start).into_parts().1;
-    }
-    both
 }
 
 fn summary(simulation: &Simulation, bounds: Option<&Bounds>) -> String {

@@ -1,11 +1,11 @@
 //! `glidr search`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use glidr::{Census, Loader, Rule, Symmetry};
+use glidr::{Census, Destination, Loader, Rule, Symmetry};
 use serde_json::{Map, json};
 
 use crate::arguments::{Machine, duration, folder, shell_word, small_count};
@@ -88,11 +88,8 @@ impl Search {
         let rule = self
             .rules_dir
             .iter()
-            .fold(Loader::new().rule(&self.rule), Loader::rules_dir)
-            .load("xs0_0")?
-            .pattern
-            .rule()
-            .clone();
+            .fold(Loader::new().rules_dir("."), Loader::rules_dir)
+            .parse_rule(&self.rule)?;
         let mut search = glidr::Search::new(&self.seed, &rule, self.symmetry, &self.machine.options())?;
         let mut census = search.run(0..0)?;
         for path in self
@@ -105,7 +102,7 @@ impl Search {
                 .merge(&Census::load(path)?)
                 .map_err(|error| Failure::Refused(format!("{}: {error}", path.display())))?;
         }
-        self.checkpoint.iter().try_for_each(|path| census.save(path))?;
+        self.checkpoint.iter().try_for_each(|path| save(&census, path))?;
 
         let (watch, mut bar) =
             (Watch::new(self.timeout.and_then(|timeout| start.checked_add(timeout)))?, Bar::new());
@@ -132,12 +129,12 @@ impl Search {
             });
             if let Some(path) = self.checkpoint.as_ref().filter(|_| saved.elapsed() >= self.checkpoint_every)
             {
-                census.save(path).unwrap_or_else(complain);
+                save(&census, path).unwrap_or_else(complain);
                 saved = Instant::now();
             }
         }
         bar.hide();
-        let kept = self.checkpoint.iter().try_for_each(|path| census.save(path));
+        let kept = self.checkpoint.iter().try_for_each(|path| save(&census, path));
         let text = if self.json {
             self.as_json(&census, &rule)
         } else if self.csv {
@@ -157,15 +154,13 @@ impl Search {
 
     fn stop_early(&self, census: &Census, stop: &Stop) -> Result<(), Failure> {
         say(format_args!("{stop} after {} soups.", grouped(census.soups())));
-        let kept = self.checkpoint.clone().filter(|path| census.save(path).map_err(complain).is_ok());
-        let path = kept.map_or_else(
-            || {
-                census
-                    .save_unused("glidr-search.json")
-                    .or_else(|_| census.save_unused(std::env::temp_dir().join("glidr-search.json")))
-            },
-            Ok,
-        )?;
+        let kept = self.checkpoint.clone().filter(|path| save(census, path).map_err(complain).is_ok());
+        let save_in = |folder: &Path| {
+            let unused = Destination::unused(folder.join("glidr-search.json"))?;
+            unused.save(census.to_json().as_bytes()).map(|()| unused.path().to_owned())
+        };
+        let path =
+            kept.map_or_else(|| save_in(Path::new("")).or_else(|_| save_in(&std::env::temp_dir())), Ok)?;
         let mut words = vec![format!(
             "glidr search --seed={} --first {} --soups {}",
             shell_word(&self.seed),
@@ -257,6 +252,10 @@ impl Search {
         }
         text
     }
+}
+
+fn save(census: &Census, path: &Path) -> Result<(), glidr::Error> {
+    Destination::new(path)?.save(census.to_json().as_bytes())
 }
 
 fn as_csv(census: &Census, rule: &Rule) -> io::Result<String> {

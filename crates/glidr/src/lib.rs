@@ -16,6 +16,8 @@
 //!
 //! An [`Identifier`] says what a pattern is, and a [`Search`] takes the [`Census`] of random soups.
 //!
+//! A [`Picture`] is a PNG, an SVG or a GIF of a pattern, and a [`Frame`] is what a viewer shows.
+//!
 //! [`Board`] is the plain array of a first programming course.
 //!
 //! x grows rightwards and y downwards. Counts and positions are [`BigUint`] and [`BigInt`].
@@ -33,6 +35,7 @@ mod kernel;
 mod memory;
 mod output;
 mod pattern;
+mod render;
 mod rule;
 mod simulation;
 
@@ -45,7 +48,8 @@ pub use format::Format;
 pub use input::names::{built_in as built_in_names, of_object as object_name};
 pub use input::{Loaded, Loader};
 pub use num_bigint::{BigInt, BigUint};
-pub use output::Output;
+pub use output::{Destination, Output};
 pub use pattern::{Bounds, Pattern};
-pub use rule::Rule;
+pub use render::{Frame, ImageFormat, Palette, Picture, Theme};
+pub use rule::{Rule, built_in_rules};
 pub use simulation::Simulation;

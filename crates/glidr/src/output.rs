@@ -76,30 +76,43 @@ impl Output {
     }
 }
 
-/// A path that was found to be writable.
+/// Any file that is to be written whole or not at all. An [`Output`] is one for a pattern.
 #[derive(Clone, Debug)]
-pub(crate) struct Destination {
-    pub path: PathBuf,
+pub struct Destination {
+    path: PathBuf,
     overwrites: bool,
 }
 
 impl Destination {
-    pub fn new(path: &Path) -> Result<Self> {
-        let destination = Self { path: path.into(), overwrites: true };
+    /// Checks that the file can be written. It changes nothing.
+    pub fn new(path: impl AsRef<Path>) -> Result<Self> {
+        let destination = Self { path: path.as_ref().into(), overwrites: true };
         destination.draft().map_err(|error| destination.failure(error))?;
         Ok(destination)
     }
 
-    pub fn unused(path: &Path) -> Result<Self> {
+    /// Like [`new`](Self::new), but never overwrites: see [`Output::unused`].
+    pub fn unused(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let plain = name.strip_suffix(".gz").unwrap_or(&name);
         let (stem, extension) = name.split_at(plain.rfind('.').unwrap_or(plain.len()));
         let numbered = (2u64..).map(|number| path.with_file_name(format!("{stem}-{number}{extension}")));
         let free = [path.into()].into_iter().chain(numbered).find(|path| path.symlink_metadata().is_err());
-        Ok(Self { overwrites: false, ..Self::new(&free.unwrap_or_default())? })
+        Ok(Self { overwrites: false, ..Self::new(free.unwrap_or_default())? })
     }
 
-    pub fn write<T>(&self, contents: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    /// Where the file goes.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes the file. If that fails, a file that was there before is untouched.
+    pub fn save(&self, contents: &[u8]) -> Result<()> {
+        self.write(|file| file.write_all(contents).map_err(|error| Error::io("write it", error)))
+    }
+
+    pub(crate) fn write<T>(&self, contents: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         let (draft, target) = self.draft().map_err(|error| self.failure(error))?;
         let mut file = BufWriter::new(draft.as_file());
         let result = contents(&mut file).map_err(|error| error.in_file(self.path.display()))?;

@@ -1,15 +1,11 @@
 //! Every engine, at every SIMD level, against the plain board.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::pattern::Rows;
+use crate::pattern::tests::seeded;
 use crate::{Board, Loader, Pattern};
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
-}
 
 /// A soup in all the rule's states. `rule` may be followed by the text of its file.
 fn soup_of(rule: &str, size: [i64; 2], seed: u64) -> Pattern {

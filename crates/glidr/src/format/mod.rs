@@ -47,7 +47,8 @@ const EXTENSIONS: [(&str, Format); 6] = [
 ];
 
 impl Format {
-    pub(crate) fn from_extension(extension: &str) -> Result<Self> {
+    /// The format that an extension such as `rle` names.
+    pub fn from_extension(extension: &str) -> Result<Self> {
         EXTENSIONS
             .iter()
             .find(|(known, _)| known.eq_ignore_ascii_case(extension))

@@ -1,7 +1,6 @@
 //! Files as they come, files that are broken, and writers against their readers.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::pattern::{Cells, Rows};
@@ -222,7 +221,7 @@ fn a_rule_that_comes_with_a_pattern_stays_with_it() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::pattern::tests::seeded(256))]
 
     #[test]
     fn every_writer_round_trips(

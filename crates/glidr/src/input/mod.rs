@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 
 use num_bigint::BigUint;
 
-use crate::Pattern;
 use crate::analysis::{Symmetry, apgcode, soup};
 use crate::error::{Error, Result, quoted};
 use crate::format::{self, Draft, placed};
 use crate::pattern::{Cells, Notes, Rows};
+use crate::{Pattern, Rule};
 
 const MOST_FILE_BYTES: u64 = 4 << 30;
 
@@ -94,20 +94,8 @@ impl Loader {
         if is_file {
             return self.read_named(text, File::open(path));
         }
-        if let Some(famous) = names::find(text) {
-            return self.made(famous.notes(), |planes| famous.rows(planes));
-        }
-        if apgcode::body(text).is_some() {
-            return self.made(Notes::default(), |planes| apgcode::decode(text, planes));
-        }
-        if let Some(seed) = text.strip_prefix("soup:") {
-            let symmetric =
-                seed.split_once(':').and_then(|(symmetry, seed)| Some((symmetry.parse().ok()?, seed)));
-            let (symmetry, seed) = symmetric.unwrap_or((Symmetry::default(), seed));
-            return self.made(Notes::default(), |planes| Ok(soup::rows(seed, symmetry, planes)));
-        }
-        if let Some(size) = text.strip_prefix("random:") {
-            return self.random(random::size(size)?);
+        if let Some(loaded) = self.described(text) {
+            return loaded;
         }
         if text.contains(['!', '$', '\n'])
             && !text.contains('\\')
@@ -118,6 +106,35 @@ impl Loader {
         let what = if path.is_dir() { "it is a folder, not a pattern file" } else { "there is no such file" };
         let others = "other inputs are - (standard input), a name such as glider or gosper-gun, an apgcode, soup:SEED, random:WxH, and RLE such as 'bo$2bo$3o!'";
         Err(Error::io("read it", format!("{what}; {others}")).in_file(text))
+    }
+
+    /// Like [`load`](Self::load), but `text` is never a path: it is a name, an apgcode or a soup, or else
+    /// the contents of a pattern file.
+    pub fn parse(&self, text: &str) -> Result<Loaded> {
+        let is_line = !text.trim().contains('\n');
+        is_line.then(|| self.described(text.trim())).flatten().unwrap_or_else(|| self.read(text.as_bytes()))
+    }
+
+    /// Reads a rule, looking for `.rule` files where [`load`](Self::load) would.
+    pub fn parse_rule(&self, text: &str) -> Result<Rule> {
+        Draft::new(&self.clone().rule(text)).rule()
+    }
+
+    /// The pattern that a name, an apgcode or a soup stands for.
+    fn described(&self, text: &str) -> Option<Result<Loaded>> {
+        if let Some(famous) = names::find(text) {
+            return Some(self.made(famous.notes(), |planes| famous.rows(planes)));
+        }
+        if apgcode::body(text).is_some() {
+            return Some(self.made(Notes::default(), |planes| apgcode::decode(text, planes)));
+        }
+        if let Some(seed) = text.strip_prefix("soup:") {
+            let symmetric =
+                seed.split_once(':').and_then(|(symmetry, seed)| Some((symmetry.parse().ok()?, seed)));
+            let (symmetry, seed) = symmetric.unwrap_or((Symmetry::default(), seed));
+            return Some(self.made(Notes::default(), |planes| Ok(soup::rows(seed, symmetry, planes))));
+        }
+        text.strip_prefix("random:").map(|size| self.random(random::size(size)?))
     }
 
     /// Reads the contents of a pattern file, in any format.

@@ -14,7 +14,7 @@ use crate::rule::Topology;
 /// x and y.
 pub(crate) type Point = [BigInt; 2];
 
-/// The smallest rectangle that holds every cell that is not dead.
+/// A rectangle of cells, such as the smallest that holds all of a pattern.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Bounds {
@@ -29,6 +29,29 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// From its top-left cell and its size.
+    pub fn new(
+        x: impl Into<BigInt>,
+        y: impl Into<BigInt>,
+        width: impl Into<BigUint>,
+        height: impl Into<BigUint>,
+    ) -> Self {
+        Self { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
+    }
+
+    /// The smallest rectangle that holds both.
+    #[must_use]
+    pub fn enclosing(&self, other: &Self) -> Self {
+        let [own, other] = [self, other].map(|Self { x, y, width, height }| {
+            [(x, width), (y, height)]
+                .map(|(start, length)| start.clone()..start + BigInt::from(length.clone()))
+        });
+        let span = |axis: usize| {
+            (&own[axis].start).min(&other[axis].start).clone()..(&own[axis].end).max(&other[axis].end).clone()
+        };
+        Self::from_extent(&Point::default(), [span(0), span(1)])
+    }
+
     pub(crate) fn from_extent<T: Into<BigInt>>(origin: &Point, extent: [Range<T>; 2]) -> Self {
         let [(x, width), (y, height)] = extent.map(|range| {
             let start: BigInt = range.start.into();
@@ -58,10 +81,10 @@ impl Cells {
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
-        Some(match self {
-            Self::Rows(origin, rows) => Bounds::from_extent(origin, rows.extent()?),
-            Self::Tree(tree) => Bounds::from_extent(&tree.origin(), tree.extent()?),
-        })
+        match self {
+            Self::Rows(origin, rows) => Some(Bounds::from_extent(origin, rows.extent()?)),
+            Self::Tree(tree) => tree.bounds(),
+        }
     }
 
     pub fn bytes(&self) -> usize {

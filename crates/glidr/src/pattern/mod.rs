@@ -1,11 +1,15 @@
 //! Patterns as values.
 
 mod cells;
+mod edit;
+mod rebuild;
 mod rows;
+#[cfg(test)]
+pub(crate) mod tests;
 mod tree;
 
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 
@@ -15,6 +19,7 @@ pub(crate) use rows::{MOST_PLANES, REACH, Rows, Run, Word, low_bits, occupied};
 pub(crate) use tree::{LEAF, LEAF_LOG, Leaf, Quad, Tree};
 
 use crate::error::{Error, Result};
+use crate::render::Summary;
 use crate::{Loader, Options, Rule, Simulation};
 
 /// Cells at a position, under a rule, at a generation. Cloning is cheap.
@@ -32,6 +37,7 @@ pub struct Pattern {
     rule: Rule,
     generation: BigUint,
     notes: Arc<Notes>,
+    summary: Arc<OnceLock<Summary>>,
 }
 
 /// What a file says about its pattern, a line in each string.
@@ -92,6 +98,11 @@ impl Pattern {
         Some(Bounds::from_extent(&topology.corner().map(Into::into), topology.size()?.map(|side| 0..side)))
     }
 
+    /// About how many bytes its cells take.
+    pub fn memory(&self) -> usize {
+        self.cells.bytes()
+    }
+
     /// The name that its file gives.
     pub fn name(&self) -> Option<&str> {
         self.notes.name.as_deref()
@@ -135,7 +146,11 @@ impl Pattern {
         generation: BigUint,
         notes: impl Into<Arc<Notes>>,
     ) -> Self {
-        Self { cells: cells.into(), rule, generation, notes: notes.into() }
+        Self { cells: cells.into(), rule, generation, notes: notes.into(), summary: Arc::default() }
+    }
+
+    pub(crate) fn summary(&self) -> &OnceLock<Summary> {
+        &self.summary
     }
 
     pub(crate) fn cells(&self) -> &Arc<Cells> {
@@ -147,11 +162,11 @@ impl Pattern {
     }
 }
 
-/// Reads the text of a pattern file, in any format.
+/// Reads the text of a pattern file, or anything else that [`Loader::parse`] takes, ignoring warnings.
 impl FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Loader::new().read(text.as_bytes())?.pattern)
+        Ok(Loader::new().parse(text)?.pattern)
     }
 }

@@ -139,6 +139,24 @@ impl Rows {
             .filter(|(_, _, word)| occupied(word) != 0)
     }
 
+    /// Like `words`, but only those that touch a rectangle. It takes no time over the rows outside.
+    pub fn words_within(&self, [columns, rows]: [Range<i64>; 2]) -> impl Iterator<Item = (i64, i64, &[u64])> {
+        let [first, end] = [rows.start, rows.end].map(|y| self.spans.partition_point(|span| span.y < y));
+        (first..end).flat_map(move |index| {
+            let Span { y, column, start } = self.spans[index];
+            let words =
+                &self.words[start..self.spans.get(index + 1).map_or(self.words.len(), |next| next.start)];
+            let words = words.chunks_exact(self.planes);
+            let [skipped, taken] = [columns.start >> 6, (columns.end + 63) >> 6]
+                .map(|at| (at - column).clamp(0, words.len() as i64) as usize);
+            words
+                .enumerate()
+                .take(taken)
+                .skip(skipped)
+                .map(move |(at, word)| (64 * (column + at as i64), y, word))
+        })
+    }
+
     /// The longest runs of cells that are not dead.
     pub fn runs(&self) -> impl Iterator<Item = Run> {
         let mut pieces = self.words().flat_map(|(x, y, word)| runs_in_word(x, y, word)).peekable();
@@ -184,7 +202,7 @@ impl Rows {
     /// The cells within `keep`, moved by `by`.
     pub fn cropped(&self, keep: &[Range<i64>; 2], by: [i64; 2]) -> Self {
         let mut kept = Self::new(self.planes);
-        for (x, y, word) in self.words().filter(|(_, y, _)| keep[1].contains(y)) {
+        for (x, y, word) in self.words_within(keep.clone()) {
             let mask = low_bits(keep[0].end - x) & !low_bits(keep[0].start - x);
             let mut masked = Word::default();
             masked.iter_mut().zip(word).for_each(|(to, from)| *to = from & mask);

@@ -3,13 +3,11 @@
 //! Nodes are stored level by level, which makes every question a loop and no tree too deep for the
 //! stack. The root is centred as in Golly's files: its south-east quarter starts at (0, 1).
 
-use std::ops::Range;
-
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
-use super::cells::Point;
+use super::cells::{Bounds, Point};
 use super::rows::{Rows, Word, low_bits};
 
 pub(crate) const LEAF_LOG: usize = 5;
@@ -67,7 +65,7 @@ impl Tree {
         [-&half, 1 - half]
     }
 
-    fn occupied(&self, id: u32) -> Leaf {
+    pub fn occupied(&self, id: u32) -> Leaf {
         self.leaf(id).iter().fold([0; LEAF], |all, plane| std::array::from_fn(|row| all[row] | plane[row]))
     }
 
@@ -94,9 +92,9 @@ impl Tree {
         self.total(|id| (id != 0).into()).to_u64().unwrap_or(u64::MAX)
     }
 
-    /// The smallest ranges of x and y, counted from the origin, that hold every cell.
-    pub fn extent(&self) -> Option<[Range<BigInt>; 2]> {
-        (self.root != 0).then(|| [0, 1].map(|axis| self.edge(axis, false)..self.edge(axis, true) + 1))
+    pub fn bounds(&self) -> Option<Bounds> {
+        let extent = || [0, 1].map(|axis| self.edge(axis, false)..self.edge(axis, true) + 1);
+        (self.root != 0).then(|| Bounds::from_extent(&self.origin(), extent()))
     }
 
     /// The first or the last occupied coordinate: at each level only the nodes on that edge matter.

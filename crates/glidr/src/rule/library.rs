@@ -6,52 +6,62 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::notation::{self, strip_suffix};
-use super::{Definition, Family, file, ranged};
+use super::{Definition, Family, colours, file, ranged};
 use crate::error::{Error, Result, quoted};
 use crate::format::text::{decoded, normalised};
 
 const MOST_FILE_BYTES: u64 = 64 << 20;
 
+/// The first name is the usual one.
 const WELL_KNOWN: &[(&[&str], &str)] = &[
-    (&["life", "conway", "conwayslife", "gameoflife", "conwaysgameoflife"], "B3/S23"),
-    (&["highlife"], "B36/S23"),
-    (&["daynight", "dayandnight"], "B3678/S34678"),
-    (&["seeds"], "B2/S"),
-    (&["lifewithoutdeath", "flakes"], "B3/S012345678"),
-    (&["replicator"], "B1357/S1357"),
-    (&["fredkin"], "B1357/S02468"),
-    (&["diamoeba"], "B35678/S5678"),
+    (&["Life", "conway", "conwayslife", "gameoflife", "conwaysgameoflife"], "B3/S23"),
+    (&["HighLife"], "B36/S23"),
+    (&["Day & Night", "dayandnight"], "B3678/S34678"),
+    (&["Seeds"], "B2/S"),
+    (&["Life without Death", "flakes"], "B3/S012345678"),
+    (&["Replicator"], "B1357/S1357"),
+    (&["Fredkin"], "B1357/S02468"),
+    (&["Diamoeba"], "B35678/S5678"),
     (&["2x2"], "B36/S125"),
-    (&["34life"], "B34/S34"),
-    (&["morley", "move"], "B368/S245"),
-    (&["anneal"], "B4678/S35678"),
-    (&["maze"], "B3/S12345"),
-    (&["mazectric"], "B3/S1234"),
-    (&["coral"], "B3/S45678"),
-    (&["gnarl"], "B1/S1"),
-    (&["amoeba"], "B357/S1358"),
-    (&["longlife"], "B345/S5"),
-    (&["serviettes", "persianrug"], "B234/S"),
-    (&["livefreeordie"], "B2/S0"),
-    (&["drylife"], "B37/S23"),
-    (&["pedestrianlife"], "B38/S23"),
-    (&["eightlife"], "B3/S238"),
-    (&["honeylife"], "B38/S238"),
-    (&["antilife"], "B0123478/S01234678"),
+    (&["34 Life"], "B34/S34"),
+    (&["Morley", "move"], "B368/S245"),
+    (&["Anneal"], "B4678/S35678"),
+    (&["Maze"], "B3/S12345"),
+    (&["Mazectric"], "B3/S1234"),
+    (&["Coral"], "B3/S45678"),
+    (&["Gnarl"], "B1/S1"),
+    (&["Amoeba"], "B357/S1358"),
+    (&["Long Life"], "B345/S5"),
+    (&["Serviettes", "persianrug"], "B234/S"),
+    (&["Live Free or Die"], "B2/S0"),
+    (&["DryLife"], "B37/S23"),
+    (&["Pedestrian Life"], "B38/S23"),
+    (&["EightLife"], "B3/S238"),
+    (&["HoneyLife"], "B38/S238"),
+    (&["AntiLife"], "B0123478/S01234678"),
     (&["tlife"], "B3/S2-i34q"),
-    (&["justfriends"], "B2-a/S12"),
-    (&["briansbrain"], "/2/3"),
-    (&["starwars"], "345/2/4"),
-    (&["frogs"], "12/34/3"),
-    (&["fireworks"], "2/13/21"),
-    (&["bloomerang"], "234/34678/24"),
-    (&["caterpillars"], "124567/378/4"),
-    (&["bosco", "boscosrule", "bugs"], "R5,C0,M1,S34..58,B34..45,NM"),
-    (&["bugsmovie"], "R10,C0,M1,S123..212,B123..170,NM"),
-    (&["majority"], "R4,C0,M1,S41..81,B41..81,NM"),
-    (&["waffle"], "R7,C0,M1,S100..200,B75..170,NM"),
-    (&["globe"], "R8,C0,M0,S163..223,B74..252,NM"),
+    (&["Just Friends"], "B2-a/S12"),
+    (&["Brian's Brain"], "/2/3"),
+    (&["Star Wars"], "345/2/4"),
+    (&["Frogs"], "12/34/3"),
+    (&["Fireworks"], "2/13/21"),
+    (&["Bloomerang"], "234/34678/24"),
+    (&["Caterpillars"], "124567/378/4"),
+    (&["Bosco", "boscosrule", "bugs"], "R5,C0,M1,S34..58,B34..45,NM"),
+    (&["Bugsmovie"], "R10,C0,M1,S123..212,B123..170,NM"),
+    (&["Majority"], "R4,C0,M1,S41..81,B41..81,NM"),
+    (&["Waffle"], "R7,C0,M1,S100..200,B75..170,NM"),
+    (&["Globe"], "R8,C0,M0,S163..223,B74..252,NM"),
 ];
+
+/// The usual names of the rules that need no file.
+pub fn built_in_rules() -> impl Iterator<Item = &'static str> {
+    WELL_KNOWN.iter().map(|(names, _)| names[0]).chain(["WireWorld", "LifeHistory"])
+}
+
+fn letters(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
 
 /// Brian Silverman's rule: 1 is an electron's head, 2 its tail, and 3 wire.
 fn wireworld() -> String {
@@ -62,7 +72,12 @@ fn wireworld() -> String {
         |prefix: &str, from: usize| (from..=8).map(|index| format!("{prefix}{index},")).collect::<String>();
     let (any, settings) = (list("any", 1), "n_states:4\nneighborhood:Moore\nsymmetries:permute\n");
     let transitions = format!("1,{any}2\n2,{any}3\n3,1,{}1\n3,1,1,{}1\n", list("calm", 2), list("calm", 3));
-    format!("{settings}{}{}{transitions}", variables("any", "0,1,2,3"), variables("calm", "0,2,3"))
+    let colours = "@COLORS\n1 56 189 248\n2 240 249 255\n3 200 110 30\n";
+    format!(
+        "@TABLE\n{settings}{}{}{transitions}{colours}",
+        variables("any", "0,1,2,3"),
+        variables("calm", "0,2,3")
+    )
 }
 
 /// The text of a rule that travels with a pattern.
@@ -119,9 +134,10 @@ impl Library {
         if let Some(found) = from_folders(name, &[&self.folders[..], &listed].concat(), true) {
             return found;
         }
-        let key: String = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+        let key = letters(name);
         let (base, suffix) = strip_suffix(&key, "history").map_or((&key[..], ""), |base| (base, "History"));
-        if let Some((_, rule)) = WELL_KNOWN.iter().find(|(names, _)| names.contains(&base))
+        if let Some((_, rule)) =
+            WELL_KNOWN.iter().find(|(names, _)| names.iter().any(|name| letters(name) == base))
             && let Ok(definition) = written(&format!("{rule}{suffix}"))
         {
             return Ok(definition);
@@ -157,7 +173,11 @@ fn not_found(name: &str, key: &str, cause: &str) -> Error {
 
 fn from_text(name: &str, text: &str, lines_before: usize, travels: bool) -> Result<Definition> {
     let diagram = file::read(text, lines_before)?;
-    Ok(Definition::new(name.into(), Family::Diagram(Arc::new(diagram)), travels.then(|| text.into())))
+    let colours = colours::read(text, diagram.states);
+    Ok(Definition {
+        colours,
+        ..Definition::new(name.into(), Family::Diagram(Arc::new(diagram)), travels.then(|| text.into()))
+    })
 }
 
 fn from_folders(name: &str, folders: &[PathBuf], travels: bool) -> Option<Result<Definition>> {

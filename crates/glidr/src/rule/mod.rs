@@ -1,5 +1,6 @@
 //! Rules: how a cell's next state follows from its neighbourhood, and on what grid.
 
+mod colours;
 mod file;
 mod library;
 mod map;
@@ -13,7 +14,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub(crate) use colours::{Colour, Colours, blend};
 pub(crate) use file::Diagram;
+pub use library::built_in_rules;
 pub(crate) use library::{Bundled, Library};
 pub(crate) use map::{CENTRE, Map, Totalistic, offset_of_bit};
 pub(crate) use ranged::{Counts, Ranged, Shape};
@@ -48,6 +51,7 @@ struct Definition {
     /// Whether empty space is alive at even and at odd generations.
     background: [bool; 2],
     totalistic: Option<Totalistic>,
+    colours: Colours,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,7 +79,9 @@ impl Definition {
             }
             _ => None,
         };
-        Self { name, family, source, background, totalistic }
+        let colours =
+            if matches!(family, Family::History(_)) { colours::of_history() } else { Colours::new() };
+        Self { name, family, source, background, totalistic, colours }
     }
 }
 
@@ -96,7 +102,9 @@ impl Rule {
         self.totalistic() == Some(Totalistic::LIFE) && !self.background(false)
     }
 
-    pub(crate) fn on_the_plane(&self) -> Self {
+    /// The same rule with no bounded grid.
+    #[must_use]
+    pub fn on_the_plane(&self) -> Self {
         Self { topology: Topology::default(), ..self.clone() }
     }
 
@@ -118,6 +126,10 @@ impl Rule {
                 Topology { sides, joins: [if wraps { Join::Straight { shift: 0 } } else { Join::Wall }; 2] };
         }
         Ok(Self { definition: definition.into(), topology })
+    }
+
+    pub(crate) fn colours(&self) -> &Colours {
+        &self.definition.colours
     }
 
     pub(crate) fn family(&self) -> &Family {

@@ -1,7 +1,6 @@
 //! Rule strings and rule files.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
@@ -225,7 +224,7 @@ fn by_the_book(table: &str, cell: u8, ring: &[u8]) -> u8 {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::pattern::tests::seeded(150))]
 
     #[test]
     fn a_table_means_its_first_matching_line(table in random_table(), samples in prop::collection::vec(prop::array::uniform9(0..9u8), 12)) {

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::output::Destination;
 
 pub(super) const SAMPLES: usize = 3;
 pub(super) const LONGEST_KEPT: usize = 10;
@@ -149,29 +148,19 @@ impl Census {
         Ok(())
     }
 
-    /// Writes a versioned JSON file, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.write(&Destination::new(path.as_ref())?)
+    /// The versioned JSON that a census is stored as.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&self.0).expect("strings and integers can always be written")
     }
 
-    /// Like [`save`](Self::save), but numbers the name if it is taken, and returns the path used.
-    pub fn save_unused(&self, path: impl AsRef<Path>) -> Result<PathBuf> {
-        let destination = Destination::unused(path.as_ref())?;
-        self.write(&destination).map(|()| destination.path)
-    }
-
-    fn write(&self, destination: &Destination) -> Result<()> {
-        destination
-            .write(|out| serde_json::to_writer(out, &self.0).map_err(|error| Error::io("write it", error)))
-    }
-
-    /// Reads what [`save`](Self::save) wrote, in this release or an earlier one.
+    /// Reads a file that holds what [`to_json`](Self::to_json) gave.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let read = std::fs::read(&path).map_err(|error| Error::io("read it", error));
         read.and_then(|bytes| Self::from_json(&bytes)).map_err(|error| error.in_file(path.as_ref().display()))
     }
 
-    fn from_json(bytes: &[u8]) -> Result<Self> {
+    /// Reads what [`to_json`](Self::to_json) gave, in this release or an earlier one.
+    pub fn from_json(bytes: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
         struct Head {
             format: String,
