@@ -1,19 +1,33 @@
 //! The arguments that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use glidr::{BigUint, EngineKind, Loaded, Loader, Options};
+use glidr::{BigUint, EngineKind, Loaded, Loader, Options, parse_count};
 
 use crate::failure::{Failure, warn};
 
+pub const INPUT: &str = "A pattern file, - for standard input, a name (glider, acorn, r-pentomino, pulsar, gosper-gun, ...), \
+                         an apgcode, soup:SEED, random:WxH, or RLE such as 'bo$2bo$3o!'";
+
 #[derive(Args)]
 pub struct Source {
-    /// A pattern file, - for standard input, a name (glider, acorn, r-pentomino, pulsar, gosper-gun, ...),
-    /// an apgcode, soup:SEED, random:WxH, or RLE such as 'bo$2bo$3o!'
+    #[arg(help = INPUT)]
     input: PathBuf,
 
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Source {
+    pub fn load(&self) -> Result<Loaded, Failure> {
+        self.reading.load(&self.input)
+    }
+}
+
+#[derive(Args)]
+pub struct Reading {
     /// Replace the file's rule and grid: B36/S23, HighLife, 345/2/4, WireWorld, B3/S23:T100,80 (a torus), B3/S23:P6,6 (dead edges)
     #[arg(long, help_heading = "Input")]
     rule: Option<String>,
@@ -31,14 +45,37 @@ pub struct Source {
     density: f64,
 }
 
-impl Source {
+impl Reading {
+    /// A loader that knows where rules are, and nothing else.
+    pub fn rule_finder(&self) -> Loader {
+        self.rules_dir.iter().fold(Loader::new(), Loader::rules_dir)
+    }
+
     /// Loads the pattern and prints its warnings.
-    pub fn load(&self) -> Result<Loaded, Failure> {
-        let loader = Loader::new().seed(self.seed).density(self.density);
-        let loader = self.rules_dir.iter().fold(loader, Loader::rules_dir);
-        let loaded = self.rule.iter().fold(loader, Loader::rule).load(&self.input)?;
+    pub fn load(&self, input: &Path) -> Result<Loaded, Failure> {
+        let loader = self.rule_finder().seed(self.seed).density(self.density);
+        let loaded = self.rule.iter().fold(loader, Loader::rule).load(input)?;
         warn(&loaded.warnings);
         Ok(loaded)
+    }
+}
+
+#[derive(Args)]
+pub struct Goal {
+    /// Advance by N generations: 1000, 1,000, 1e12, 10^30, 2^100 [default: 0, or a coordinate file's own count]
+    #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    generations: Option<BigUint>,
+
+    /// Advance to generation N
+    #[arg(long, value_name = "N", value_parser = parse_count, conflicts_with = "generations")]
+    pub to: Option<BigUint>,
+}
+
+impl Goal {
+    /// The generation to reach, if anyone has said.
+    pub fn target(&self, loaded: &Loaded) -> Option<BigUint> {
+        let count = self.generations.as_ref().or(loaded.generations.as_ref());
+        self.to.clone().or_else(|| Some(loaded.pattern.generation() + count?))
     }
 }
 
@@ -90,7 +127,7 @@ impl Machine {
 }
 
 pub fn positive_count(text: &str) -> Result<BigUint, String> {
-    let count = glidr::parse_count(text).map_err(|error| error.to_string())?;
+    let count = parse_count(text).map_err(|error| error.to_string())?;
     if count == BigUint::ZERO { Err("it must be at least 1".into()) } else { Ok(count) }
 }
 
@@ -119,7 +156,7 @@ pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 pub fn small_count(text: &str) -> Result<u64, String> {
-    glidr::parse_count(text)
+    parse_count(text)
         .map_err(|error| error.to_string())?
         .try_into()
         .map_err(|_| "it must be below 2^64".into())

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use console::style;
 
@@ -28,21 +27,29 @@ impl From<io::Error> for Failure {
     }
 }
 
+impl Display for Failure {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Library(error) => error.fmt(out),
+            Self::Stream(error) => error.fmt(out),
+            Self::Refused(message) | Self::Usage(message) => message.fmt(out),
+            Self::Reported(_) => Ok(()),
+        }
+    }
+}
+
 impl Failure {
-    pub fn report(self) -> ExitCode {
+    /// Returns the exit status.
+    pub fn report(self) -> u8 {
         match self {
             // The reader has seen all that it wants.
-            Self::Stream(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-            Self::Stream(error) => complain(error),
-            Self::Library(error) => complain(error),
-            Self::Refused(message) => complain(message),
-            Self::Usage(message) => {
-                complain(message);
-                return ExitCode::from(2);
+            Self::Stream(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+            Self::Reported(status) => status,
+            failure => {
+                complain(&failure);
+                if matches!(failure, Self::Usage(_)) { 2 } else { 1 }
             }
-            Self::Reported(status) => return ExitCode::from(status),
         }
-        ExitCode::FAILURE
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::arguments::{Machine, Source, duration};
 use crate::failure::Failure;
 use crate::progress::Bar;
-use crate::report::{grouped, integer, object_table};
+use crate::report::{grouped, integer, object_table, printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,7 +61,7 @@ impl Identify {
     }
 }
 
-pub fn as_json(identity: &Identity) -> Value {
+fn as_json(identity: &Identity) -> Value {
     let mut object = json!({
         "kind": identity.kind.to_string(),
         "rule": identity.outcome.rule().to_string(),
@@ -81,9 +81,9 @@ pub fn as_json(identity: &Identity) -> Value {
     object
 }
 
-pub fn in_words(identity: &Identity) -> String {
+pub fn verdict(identity: &Identity) -> String {
     let (period, lifespan) = (grouped(identity.period.unwrap_or(0)), grouped(identity.lifespan.unwrap_or(0)));
-    let verdict = match identity.kind {
+    match identity.kind {
         Kind::Empty => "an empty pattern".into(),
         Kind::StillLife => "a still life".into(),
         Kind::Oscillator => format!("an oscillator of period {period}"),
@@ -96,24 +96,27 @@ pub fn in_words(identity: &Identity) -> String {
             grouped(identity.outcome.population())
         ),
         Kind::Grows => format!("grows for ever: a gun or a puffer of period {period}"),
-        _ => format!(
-            "unknown after {} generations; --timeout and -g set how far to look",
-            grouped(identity.generations)
-        ),
-    };
-    let mut text = format!(
-        "{}: {verdict}\n",
-        identity.name.or(identity.outcome.name()).unwrap_or("Pattern").escape_debug()
-    );
-    for (label, value) in [
+        _ => format!("unknown after {} generations", grouped(identity.generations)),
+    }
+}
+
+/// Each with its label.
+pub fn facts(identity: &Identity) -> Vec<(&'static str, String)> {
+    let facts = [
         ("apgcode", identity.apgcode.clone()),
         ("displacement", identity.displacement.map(|[x, y]| format!("({x}, {y})"))),
         ("heat", identity.heat.filter(|&heat| heat > 0.0).map(|heat| format!("{heat:.2}"))),
         ("symmetry", identity.symmetry.map(Into::into)),
         ("final period", identity.period.filter(|_| identity.kind == Kind::Settles).map(grouped)),
-    ] {
-        text.extend(value.map(|value| format!("  {label:<13}{value}\n")));
-    }
+    ];
+    facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+}
+
+pub fn in_words(identity: &Identity) -> String {
+    let name = printable(identity.name.or(identity.outcome.name()).unwrap_or("Pattern"));
+    let advice = if identity.kind == Kind::Unknown { "; --timeout and -g set how far to look" } else { "" };
+    let mut text = format!("{name}: {}{advice}\n", verdict(identity));
+    text.extend(facts(identity).iter().map(|(label, value)| format!("  {label:<13}{value}\n")));
     let mut census: Vec<_> =
         identity.census.iter().flatten().map(|(code, &count)| (code.as_str(), count)).collect();
     census.sort_by_key(|&(_, count)| std::cmp::Reverse(count));

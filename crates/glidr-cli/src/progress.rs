@@ -7,6 +7,9 @@ use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
 use crate::report::grouped;
 
+/// How long an engine works before the command looks up.
+pub const SLICE: Duration = Duration::from_millis(50);
+
 const STEPS: u32 = 1000;
 const FIRST_SHOWN: Duration = Duration::from_secs(1);
 const REDRAWN: Duration = Duration::from_millis(200);

@@ -77,6 +77,11 @@ fn summary(simulation: &Simulation, bounds: Option<&Bounds>) -> String {
     )
 }
 
+/// A user's text without what could steer a terminal or spoil an SVG.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
 /// With commas between the thousands.
 pub fn grouped(count: impl Display) -> String {
     let digits: Vec<char> = count.to_string().chars().collect();

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use glidr::{BigUint, ErrorKind, Identifier, Kind, Output, Pattern, Simulation, parse_count};
+use glidr::{BigUint, ErrorKind, Identifier, Kind, Output, Pattern, Simulation};
 
-use crate::arguments::{Resources, Source, duration, positive_count, shell_word};
+use crate::arguments::{Goal, Resources, Source, duration, positive_count, shell_word};
 use crate::failure::{Failure, say};
-use crate::progress::Bar;
+use crate::progress::{Bar, SLICE};
 use crate::report::{Reporter, grouped};
 use crate::saving::{Checkpoint, rescue, save_result};
 use crate::stop::{Stop, Watch};
@@ -22,19 +22,11 @@ Examples:
   glidr run pattern.rle -g 1e6 -o later.rle
   glidr run random:4096x4096 --seed 1 --rule B3/S23:T4096,4096 -g 10,000";
 
-/// How long the engine works before the command looks up.
-const SLICE: Duration = Duration::from_millis(50);
-
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Run {
-    /// Advance by N generations: 1000, 1,000, 1e12, 10^30, 2^100 [default: 0, or a coordinate file's own count]
-    #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
-    generations: Option<BigUint>,
-
-    /// Advance to generation N
-    #[arg(long, value_name = "N", value_parser = parse_count, conflicts_with = "generations")]
-    to: Option<BigUint>,
+    #[command(flatten)]
+    goal: Goal,
 
     /// Stop at the generation when the pattern has died, settled or become periodic; -g and --to are then limits
     #[arg(long)]
@@ -89,11 +81,8 @@ impl Run {
         let loaded = self.source.load()?;
         let first = loaded.pattern.generation().clone();
         let watch = Watch::new(self.timeout.and_then(|timeout| start.checked_add(timeout)))?;
-        let limit = self
-            .to
-            .clone()
-            .or_else(|| Some(&first + self.generations.as_ref().or(loaded.generations.as_ref())?));
-        self.to.clone_from(&limit);
+        let limit = self.goal.target(&loaded);
+        self.goal.to.clone_from(&limit);
         let (pattern, target) = match self.until_stable && limit.as_ref().is_none_or(|limit| *limit >= first)
         {
             true => self.find_the_end(loaded.pattern, limit, &watch)?,
@@ -187,7 +176,7 @@ impl Run {
             shell_word(path)
         };
         let starved = matches!(stop, Stop::Failed(error) if error.kind() == ErrorKind::OutOfMemory);
-        let limit = self.to.iter().map(|limit| format!(" --to {limit}")).collect::<String>();
+        let limit = self.goal.to.iter().map(|limit| format!(" --to {limit}")).collect::<String>();
         let goal =
             if self.until_stable { format!("--until-stable{limit}") } else { format!("--to {}", job.target) };
         let mut words = vec![format!("glidr run {} {goal}", quoted(path))];

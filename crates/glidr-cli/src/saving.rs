@@ -7,17 +7,26 @@ use glidr::{ErrorKind, Format, Output, Pattern, Simulation};
 
 use crate::failure::{Failure, complain, say, warn};
 
-/// Returns where the pattern went: to a macrocell file beside `output`, if it is too large for that.
-pub fn save(output: &Output, pattern: &Pattern) -> Result<PathBuf, glidr::Error> {
+/// Returns the warnings, and where the pattern went: to a macrocell file beside `output`, if it is too large for that.
+pub fn save_quietly(output: &Output, pattern: &Pattern) -> Result<(PathBuf, Vec<String>), glidr::Error> {
     match output.save(pattern) {
         Err(error) if error.kind() == ErrorKind::TooLarge => {
             let beside = macrocell_beside(output.path())?;
             beside.save(pattern)?;
-            warn(&[format!("{error}; it is saved as {} instead", beside.path().display())]);
-            Ok(beside.path().into())
+            Ok((
+                beside.path().into(),
+                vec![format!("{error}; it is saved as {} instead", beside.path().display())],
+            ))
         }
-        warnings => warnings.map(|warnings| warn(&warnings)).map(|()| output.path().into()),
+        warnings => Ok((output.path().into(), warnings?)),
     }
+}
+
+/// The same, but it prints the warnings.
+pub fn save(output: &Output, pattern: &Pattern) -> Result<PathBuf, glidr::Error> {
+    let (path, warnings) = save_quietly(output, pattern)?;
+    warn(&warnings);
+    Ok(path)
 }
 
 fn macrocell_beside(path: &Path) -> Result<Output, glidr::Error> {

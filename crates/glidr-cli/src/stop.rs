@@ -53,6 +53,13 @@ impl Watch {
         Ok(Self { signal, deadline })
     }
 
+    /// Also when the terminal goes away.
+    pub fn with_hang_up(self) -> io::Result<Self> {
+        #[cfg(unix)]
+        signal_hook::flag::register_usize(signal_hook::consts::SIGHUP, self.signal.clone(), 1)?;
+        Ok(self)
+    }
+
     pub fn stop(&self) -> Option<Stop> {
         match self.signal.load(Ordering::Relaxed) {
             0 => self.deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Stop::Timeout),

@@ -3,6 +3,7 @@
 mod analysis;
 mod convert;
 mod long_runs;
+mod pictures;
 mod run;
 
 use std::io::Write;

@@ -102,6 +102,11 @@ impl Rule {
         self.totalistic() == Some(Totalistic::LIFE) && !self.background(false)
     }
 
+    /// The width and the height of its grid, each `None` if it is infinite.
+    pub fn grid_size(&self) -> [Option<u64>; 2] {
+        self.topology.sides.map(|side| side.map(i64::unsigned_abs))
+    }
+
     /// The same rule with no bounded grid.
     #[must_use]
     pub fn on_the_plane(&self) -> Self {

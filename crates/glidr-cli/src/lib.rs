@@ -1,0 +1,86 @@
+//! The `glidr` command. It is a library only so that the Python package can hold it too; programs
+//! should use the `glidr` crate.
+
+mod arguments;
+mod convert;
+mod failure;
+mod identify;
+mod manual;
+mod play;
+mod plot;
+mod progress;
+mod render;
+mod report;
+mod run;
+mod saving;
+mod search;
+mod stop;
+mod view;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+/// Conway's Game of Life and its relatives: exact, and fast on every kind of pattern.
+#[derive(Parser)]
+#[command(name = "glidr", bin_name = "glidr", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  glidr view                      explore in a browser
+  glidr play                      set up a 6x6 board and watch it
+  glidr run glider -g 4 --every 1 draw each generation
+  glidr identify acorn            see what an acorn grows into";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Set up a small board cell by cell, then watch it
+    Play(play::Play),
+    /// Advance a pattern; print a summary, and the board if it fits the terminal
+    Run(Box<run::Run>),
+    /// Rewrite a pattern in the format that OUT's extension names
+    Convert(convert::Convert),
+    /// Explore and edit a pattern in a browser, or in the terminal
+    View(view::View),
+    /// Draw a pattern as a PNG, an SVG or an animated GIF
+    Render(Box<render::Render>),
+    /// Chart the population over time: in the terminal, or as SVG or CSV
+    Plot(plot::Plot),
+    /// Say what a pattern is, and what becomes of it
+    Identify(identify::Identify),
+    /// Take a census of random soups
+    Search(search::Search),
+    /// Print the completion script for a shell
+    Completions(manual::Completions),
+    /// Print the manual page, or write one for each command
+    Man(manual::Man),
+}
+
+/// Runs the command, and returns its exit status. The first argument is the program's name.
+#[doc(hidden)]
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments.command,
+        Err(message) => {
+            let _ = message.print();
+            return message.exit_code() as u8;
+        }
+    };
+    let outcome = match command {
+        Command::Play(play) => play.execute(),
+        Command::Run(run) => run.execute(),
+        Command::Convert(convert) => convert.execute(),
+        Command::View(view) => view.execute(),
+        Command::Render(render) => render.execute(),
+        Command::Plot(plot) => plot.execute(),
+        Command::Identify(identify) => identify.execute(),
+        Command::Search(search) => search.execute(),
+        Command::Completions(completions) => completions.execute(),
+        Command::Man(man) => man.execute(),
+    };
+    outcome.map_or_else(failure::Failure::report, |()| 0)
+}

@@ -1,0 +1,45 @@
+//! `glidr completions` and `glidr man`, both made from the command's own definition.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory};
+
+use crate::Arguments;
+use crate::arguments::folder;
+use crate::failure::Failure;
+
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  glidr completions bash > ~/.local/share/bash-completion/completions/glidr"
+)]
+pub struct Completions {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn execute(self) -> Result<(), Failure> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Arguments::command(), "glidr", &mut script);
+        Ok(io::stdout().write_all(&script)?)
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  glidr man | man -l -\n  glidr man ~/.local/share/man/man1")]
+pub struct Man {
+    /// Write glidr.1, glidr-run.1 and the others into this folder
+    #[arg(value_parser = folder)]
+    dir: Option<PathBuf>,
+}
+
+impl Man {
+    pub fn execute(self) -> Result<(), Failure> {
+        match &self.dir {
+            Some(dir) => clap_mangen::generate_to(Arguments::command(), dir)
+                .map_err(|error| Failure::Refused(format!("{}: cannot write there: {error}", dir.display()))),
+            None => Ok(clap_mangen::Man::new(Arguments::command()).render(&mut io::stdout())?),
+        }
+    }
+}
