@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -24,7 +24,13 @@ function scenario(name, input, steps) {
     const read = (name) => readFileSync(join(folder, name), "utf8");
     try {
       await sees(/gen 0 /);
-      await steps({ tmux, sees, read, keys: (...keys) => tmux("send-keys", ...keys) });
+      await steps({
+        tmux,
+        sees,
+        read,
+        has: (name) => existsSync(join(folder, name)),
+        keys: (...keys) => tmux("send-keys", ...keys),
+      });
       assert.equal(tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}"), "001\n");
     } finally {
       tmux("kill-server");
@@ -71,3 +77,15 @@ scenario("a signal restores the terminal and keeps the edits", "block", async ({
   process.kill(Number(read("pid")), "SIGTERM");
   await sees(/unsaved edits are in glidr-saved\.mc[^]*restored 143/);
 });
+
+scenario(
+  "a terminal that goes away ends the viewer and keeps the edits",
+  "block",
+  async ({ tmux, sees, keys, has }) => {
+    keys("x");
+    await sees(/pop 3 /);
+    tmux("new-window", "sleep 60", ";", "kill-window", "-a");
+    for (let tries = 0; tries < 400 && !has("glidr-saved.mc"); tries++) await setTimeout(25);
+    assert.ok(has("glidr-saved.mc"));
+  },
+);

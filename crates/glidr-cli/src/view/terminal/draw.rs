@@ -82,7 +82,7 @@ impl Screen<'_> {
             .zip(area.rows().skip(self.camera.area.height.into()))
             .for_each(|(line, row)| frame.render_widget(line, row));
         if self.shows_help {
-            let place = area.centered(Constraint::Length(52), Constraint::Length(16));
+            let place = area.centered(Constraint::Length(54), Constraint::Length(16));
             frame.render_widget(Clear, place);
             frame.render_widget(
                 Paragraph::new(HELP).block(Block::bordered().title(" Keys ").padding(Padding::horizontal(1))),

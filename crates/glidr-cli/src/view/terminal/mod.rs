@@ -62,15 +62,18 @@ pub fn show(session: &Session, watch: &Watch) -> Result<(), Failure> {
     execute!(io::stdout(), EnableMouseCapture)?;
     let mut screen = Screen::new(session, terminal.get_frame().area());
     screen.send(Command::Greet);
+    // Reading never returns once the terminal has gone, so it must not hold up this thread.
+    let (sender, events) = std::sync::mpsc::sync_channel(256);
+    std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
     while !screen.is_over && watch.stop().is_none() {
         terminal.draw(|frame| screen.draw(frame))?;
         let is_moving = {
             let state = session.state();
             state.is_playing || state.target.is_some()
         };
-        let mut wait = Duration::from_millis(if is_moving { 16 } else { 100 });
-        while !screen.is_over && event::poll(std::mem::take(&mut wait))? {
-            screen.take(&event::read()?);
+        let first = events.recv_timeout(Duration::from_millis(if is_moving { 16 } else { 100 })).ok();
+        for event in first.into_iter().chain(events.try_iter()) {
+            screen.take(&event?);
         }
     }
     Ok(())

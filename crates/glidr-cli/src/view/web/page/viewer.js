@@ -10,7 +10,9 @@ import { notify } from "./dom.js";
 /** Milliseconds between looks at the server while nothing is going on. */
 const IDLE_LOOK = 1000;
 /** Pixels beyond the screen that are fetched while the camera moves. */
-const MARGIN = 48;
+const MARGIN = 24;
+/** With a second request under way, the server draws while the page paints. */
+const MOST_FETCHING = 2;
 const LEGIBLE = Math.log2(5);
 
 export class Viewer {
@@ -25,8 +27,9 @@ export class Viewer {
   /** @type {(() => void)[]} Called before each painting. */
   watchers = [];
   #isStale = true;
-  #isFetching = false;
-  /** What the board's frame is of. */
+  #fetching = 0;
+  /** The last request for a frame, and the last one answered. */
+  #asked = { viewport: "", time: 0 };
   #shown = { viewport: "", revision: -1, time: 0 };
   /** Commands go one at a time, in order. */
   #queue = Promise.resolve(true);
@@ -123,21 +126,25 @@ export class Viewer {
   async #fetchFrame(now) {
     const viewport = this.camera.viewport(MARGIN);
     const [key, shown, commandsDone] = [JSON.stringify(viewport), this.#shown, this.#commandsDone];
-    const isSame = key === shown.viewport;
-    if (isSame && shown.revision === this.status.revision && !this.isMoving && now < shown.time + IDLE_LOOK) return;
-    this.#isFetching = true;
+    const isSame = key === shown.viewport && key === this.#asked.viewport;
+    if (isSame && shown.revision === this.status.revision && !this.isMoving && now < this.#asked.time + IDLE_LOOK)
+      return;
+    this.#asked = { viewport: key, time: now };
+    this.#fetching++;
     try {
       const [{ status, frame }, samples] = await ask("frame", { ...viewport, known: isSame ? shown.revision : null });
-      // The answer to a command may have overtaken this one.
-      if (commandsDone === this.#commandsDone) await this.#take(status);
+      // The answer to a command or to a later request may have overtaken this one.
+      if (now < this.#shown.time) return;
       this.#shown = { viewport: key, revision: status.revision, time: now };
       if (frame) this.board.frame = { ...frame, samples };
       if (frame) this.touch();
+      if (commandsDone === this.#commandsDone) await this.#take(status);
     } catch (error) {
       notify(/** @type {Error} */ (error).message, true);
       await new Promise((resume) => setTimeout(resume, 2 * IDLE_LOOK));
+    } finally {
+      this.#fetching--;
     }
-    this.#isFetching = false;
   }
 
   start() {
@@ -148,7 +155,7 @@ export class Viewer {
       if (this.camera.goal) this.touch();
       this.camera.glide(Math.max(1, now - last));
       last = now;
-      if (!this.#isFetching) this.#fetchFrame(now);
+      if (this.#fetching < MOST_FETCHING) this.#fetchFrame(now);
       if (!this.#isStale) return;
       this.#isStale = false;
       this.watchers.forEach((watcher) => watcher());
