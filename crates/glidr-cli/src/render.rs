@@ -88,7 +88,7 @@ impl Render {
         while !simulation.advance_towards(&target, SLICE)? {
             bar.show_run(&simulation, &first, &target);
         }
-        let (pattern, mut image) = (simulation.pattern(), Vec::new());
+        let (pattern, mut image) = (simulation.pattern()?, Vec::new());
         drop(simulation);
         self.picture().write_while(&pattern, format, &mut image, |share| {
             bar.update(|_| (share, "drawing".into()));

@@ -24,7 +24,7 @@ impl Reporter {
         Self { json, grid, frame: None }
     }
 
-    pub fn report(&mut self, simulation: &Simulation) -> Result<(), Failure> {
+    pub fn report(&mut self, simulation: &mut Simulation) -> Result<(), Failure> {
         let bounds = simulation.bounds();
         let text = if self.json {
             format!("{}\n", as_json(simulation, bounds.as_ref()))
@@ -35,7 +35,7 @@ impl Reporter {
     }
 
     /// The whole grid if it fits, or else the pattern; nothing if neither does.
-    fn picture(&mut self, simulation: &Simulation, bounds: Option<Bounds>) -> Result<String, Failure> {
+    fn picture(&mut self, simulation: &mut Simulation, bounds: Option<Bounds>) -> Result<String, Failure> {
         let terminal = Term::stdout().size_checked().filter(|_| Term::stdout().is_term());
         let (columns, rows) =
             terminal.map_or(PAGE, |(rows, columns)| (columns.into(), usize::from(rows).saturating_sub(2)));
@@ -45,7 +45,7 @@ impl Reporter {
             (width <= columns && height <= rows).then_some((frame, width, height))
         });
         let Some((frame, width, height)) = fitting else { return Ok(String::new()) };
-        let states = simulation.pattern().states(&frame.x, &frame.y, width, height)?;
+        let states = simulation.pattern()?.states(&frame.x, &frame.y, width, height)?;
         self.frame = Some(frame);
         // Two columns a cell look square.
         let gap = if 2 * width <= columns { " " } else { "" };

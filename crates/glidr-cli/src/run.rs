@@ -100,12 +100,18 @@ impl Run {
             return self.stop_early(job, stop);
         }
         match job.run(self.every.as_ref()) {
-            Ok(None) => job.finish(output, start.elapsed() > Duration::from_secs(1)),
+            Ok(None) if output.is_none() && job.checkpoint.is_none() => {
+                job.reporter.report(&mut job.simulation)
+            }
+            Ok(None) => match job.simulation.pattern() {
+                Ok(pattern) => job.finish(&pattern, output, start.elapsed() > Duration::from_secs(1)),
+                Err(error) => self.stop_early(job, Stop::Failed(error)),
+            },
             Ok(Some(Stop::Failed(error))) if *job.simulation.generation() == first => Err(error.into()),
             Ok(Some(stop)) => self.stop_early(job, stop),
             Err(failure) => {
                 if let Some(checkpoint) = &mut job.checkpoint {
-                    checkpoint.save(&job.simulation.pattern());
+                    checkpoint.save(&last_state(&mut job.simulation)?);
                 }
                 Err(failure)
             }
@@ -158,7 +164,7 @@ impl Run {
 
     fn stop_early(&self, mut job: Job, stop: Stop) -> Result<(), Failure> {
         say(format_args!("{stop} at generation {}.", grouped(job.simulation.generation())));
-        let pattern = job.simulation.pattern();
+        let pattern = last_state(&mut job.simulation)?;
         let kept = job
             .checkpoint
             .as_mut()
@@ -186,7 +192,12 @@ impl Run {
             let interval = humantime::format_duration(self.checkpoint_every).to_string().replace(' ', "");
             format!("--checkpoint {} --checkpoint-every {interval}", quoted(checkpoint.path()))
         }));
-        words.extend(self.resources.words(!starved));
+        let gpu_failed = matches!(stop, Stop::Failed(error) if error.kind() == ErrorKind::Device);
+        words.extend(if gpu_failed {
+            self.resources.machine.words(true)
+        } else {
+            self.resources.words(!starved)
+        });
         words.extend(self.json.then(|| "--json".into()));
         words.join(" ")
     }
@@ -217,24 +228,32 @@ impl Job {
             if let Some(checkpoint) =
                 self.checkpoint.as_mut().filter(|checkpoint| checkpoint.is_due(simulation))
             {
-                checkpoint.save(&simulation.pattern());
+                match simulation.pattern() {
+                    Ok(pattern) => _ = checkpoint.save(&pattern),
+                    Err(error) => return Ok(Some(Stop::Failed(error))),
+                }
             }
         }
     }
 
-    fn finish(mut self, output: Option<Output>, took_long: bool) -> Result<(), Failure> {
-        if output.is_some() || self.checkpoint.is_some() {
-            let pattern = self.simulation.pattern();
-            let checkpointed = self.checkpoint.as_mut().map(|checkpoint| checkpoint.save(&pattern));
-            match (output, checkpointed) {
-                (Some(output), _) => save_result(&output, &pattern, took_long && checkpointed != Some(true))?,
-                (None, Some(false)) => {
-                    say(format_args!("The result is saved as {} instead.", rescue(&pattern)?.display()));
-                    return Err(Failure::Reported(1));
-                }
-                (None, _) => {}
+    fn finish(mut self, pattern: &Pattern, output: Option<Output>, took_long: bool) -> Result<(), Failure> {
+        let checkpointed = self.checkpoint.as_mut().map(|checkpoint| checkpoint.save(pattern));
+        match (output, checkpointed) {
+            (Some(output), _) => save_result(&output, pattern, took_long && checkpointed != Some(true))?,
+            (None, Some(false)) => {
+                say(format_args!("The result is saved as {} instead.", rescue(pattern)?.display()));
+                return Err(Failure::Reported(1));
             }
+            (None, _) => {}
         }
-        self.reporter.report(&self.simulation)
+        self.reporter.report(&mut self.simulation)
     }
+}
+
+/// The present generation or, if a GPU fails to give that, the last one that it gave.
+fn last_state(simulation: &mut Simulation) -> Result<Pattern, glidr::Error> {
+    simulation.pattern().or_else(|error| {
+        say(format_args!("{error}; going back to generation {}.", grouped(simulation.generation())));
+        simulation.pattern()
+    })
 }

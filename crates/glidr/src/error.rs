@@ -16,6 +16,8 @@ pub enum ErrorKind {
     OutOfMemory,
     /// A file could not be read or written.
     Io,
+    /// A GPU failed, or has too little memory.
+    Device,
 }
 
 /// A failure. Its text names the file and the line, where there are any, and the cause.
@@ -58,6 +60,10 @@ impl Error {
 
     pub(crate) fn out_of_memory(cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::OutOfMemory, cause)
+    }
+
+    pub(crate) fn device(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Device, cause)
     }
 
     pub(crate) fn io(action: &str, cause: impl fmt::Display) -> Self {

@@ -130,9 +130,18 @@ impl Simulation {
         self.engine.bounds()
     }
 
-    /// The present generation as a value.
-    pub fn pattern(&self) -> Pattern {
-        Pattern::new(self.engine.snapshot(), self.rule.clone(), self.generation.clone(), self.notes.clone())
+    /// The present generation as a value. It fails only if a GPU does; the simulation has then gone back
+    /// to the last generation that was read from it, which a second call gives.
+    pub fn pattern(&mut self) -> Result<Pattern> {
+        let cells = self.engine.snapshot();
+        if self.engine.generations_lost() > 0 {
+            let next = &self.generation + 1u32;
+            let outcome = self.advance_towards(&next, Duration::ZERO);
+            return Err(outcome
+                .err()
+                .unwrap_or_else(|| Error::device("the GPU failed while it was being read")));
+        }
+        Ok(Pattern::new(cells, self.rule.clone(), self.generation.clone(), self.notes.clone()))
     }
 
     /// The engine at work, which is never [`EngineKind::Auto`].

@@ -34,7 +34,7 @@ pub fn run(session: &Arc<Session>, options: &Options) {
             if !has_arrived && (start < next_glimpse || *simulation.generation() <= wish.shown) {
                 return Ok(None);
             }
-            let shown = Shown::new(simulation.pattern());
+            let shown = Shown::new(simulation.pattern()?);
             next_glimpse = Instant::now() + GLIMPSE.max(start.elapsed() * 10);
             Ok(Some((shown, Some(simulation.engine()))))
         };

@@ -1,6 +1,8 @@
 //! Engines: the algorithms that decide where to compute.
 
 mod auto;
+#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
+mod gpu;
 mod grid;
 mod hashlife;
 mod options;
@@ -37,6 +39,12 @@ pub(crate) trait Engine: Send {
     fn bounds(&self) -> Option<Bounds>;
 
     fn snapshot(&self) -> Arc<Cells>;
+
+    /// How far behind a snapshot is, if the engine's device has failed. The next advance fails, and
+    /// adds those generations to what remains.
+    fn generations_lost(&self) -> u64 {
+        0
+    }
 
     /// Bytes in use.
     fn memory(&self) -> usize;
@@ -81,7 +89,7 @@ impl Setup {
     }
 
     pub fn start(&self, kind: EngineKind, cells: &Arc<Cells>) -> Result<Box<dyn Engine>> {
-        if !kind.takes(&self.rule) {
+        if !kind.takes(&self.rule) && (kind != EngineKind::Gpu || cfg!(feature = "gpu")) {
             let able: Vec<_> = EngineKind::all()
                 .filter(|&kind| kind.takes(&self.rule))
                 .map(|kind| kind.to_string())
@@ -96,6 +104,7 @@ impl Setup {
             EngineKind::HashLife => Box::new(hashlife::HashLife::new(self, cells)?),
             EngineKind::Sparse => Box::new(sparse::Sparse::new(self, cells)?),
             EngineKind::Tiles => Box::new(tiles::Tiles::new(self, cells)?),
+            EngineKind::Gpu => gpu::start(self, cells, false)?,
             EngineKind::Grid => Box::new(grid::Grid::new(self, cells)?),
         })
     }
@@ -105,6 +114,7 @@ impl EngineKind {
     pub(crate) fn takes(self, rule: &Rule) -> bool {
         match self {
             EngineKind::Auto => true,
+            EngineKind::Gpu => gpu::takes(rule),
             EngineKind::HashLife => hashlife::HashLife::takes(rule),
             EngineKind::Sparse => sparse::Sparse::takes(rule),
             EngineKind::Tiles => tiles::Tiles::takes(rule),

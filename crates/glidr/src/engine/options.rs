@@ -20,14 +20,17 @@ pub enum EngineKind {
     Grid,
     /// A quadtree that remembers the future of every square it has seen; the unbounded plane only.
     HashLife,
+    /// Every cell of a bounded plane or torus under a B/S rule, on a graphics card. It needs the `gpu` feature.
+    Gpu,
 }
 
-const NAMES: [(EngineKind, &str); 5] = [
+const NAMES: [(EngineKind, &str); 6] = [
     (EngineKind::Auto, "auto"),
     (EngineKind::Sparse, "sparse"),
     (EngineKind::Tiles, "tiles"),
     (EngineKind::Grid, "grid"),
     (EngineKind::HashLife, "hashlife"),
+    (EngineKind::Gpu, "gpu"),
 ];
 
 impl EngineKind {

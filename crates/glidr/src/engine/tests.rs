@@ -37,7 +37,7 @@ fn check(rule: &str, soup: [i64; 2], seed: u64, steps: &[u32]) {
     let mut board = Board::with_cells(width, rule, pattern.states(&x, &y, width, height).unwrap());
 
     let mut engines = Vec::new();
-    for kind in EngineKind::all().filter(|&kind| kind.takes(rule)) {
+    for kind in EngineKind::all().filter(|&kind| kind != EngineKind::Gpu && kind.takes(rule)) {
         let levels = if matches!(kind, EngineKind::Sparse | EngineKind::Auto) { 1 } else { usize::MAX };
         for (name, level) in kernel::levels().into_iter().take(levels) {
             let setup = Setup { kernel: Arc::new(Kernel::new(rule, level)), ..setup_for(&pattern, 1) };
@@ -280,7 +280,7 @@ fn being_stopped_again_and_again_changes_nothing() {
     for rule in ["B3/S23", "B03/S23:K64*,64", "B013468/S02"] {
         let pattern = soup_of(rule, [64, 64], 2);
         let expected = outcome(&pattern, EngineKind::Auto, 1, 1501);
-        for kind in EngineKind::all().filter(|&kind| kind.takes(pattern.rule())) {
+        for kind in EngineKind::all().filter(|&kind| kind != EngineKind::Gpu && kind.takes(pattern.rule())) {
             let (mut engine, mut remaining) =
                 (setup_for(&pattern, 2).start(kind, pattern.cells()).unwrap(), BigUint::from(1501u32));
             while !remaining.is_zero() {

@@ -98,7 +98,8 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(mut self, rule: Rule, mut cells: Cells) -> Result<Loaded> {
-        if !rule.topology().is_unbounded() {
+        let is_on_grid = matches!(&cells, Cells::Soup(soup) if fits(&rule, soup.size));
+        if !rule.topology().is_unbounded() && !is_on_grid {
             let before = cells.population();
             cells = cells.on_grid(rule.topology())?;
             let dropped = before - cells.population();
@@ -111,15 +112,21 @@ impl<'a> Draft<'a> {
     }
 }
 
+fn fits(rule: &Rule, size: [i64; 2]) -> bool {
+    size.iter()
+        .zip(rule.topology().sides)
+        .all(|(&length, side)| length > 0 && side.is_none_or(|side| length <= side))
+}
+
 /// Where Golly puts a block of this size: centred on a bounded grid that it fits, else at the corner.
 pub(crate) fn placed(rule: &Rule, size: [i64; 2]) -> Point {
     let topology = rule.topology();
-    let fits = size
-        .iter()
-        .zip(topology.sides)
-        .all(|(&length, side)| length > 0 && side.is_none_or(|side| length <= side));
-    if fits && !topology.is_unbounded() { size.map(|length| -(length / 2)) } else { topology.corner() }
-        .map(Into::into)
+    if fits(rule, size) && !topology.is_unbounded() {
+        size.map(|length| -(length / 2))
+    } else {
+        topology.corner()
+    }
+    .map(Into::into)
 }
 
 pub(crate) fn position(text: &str) -> Result<BigInt> {

@@ -1,7 +1,6 @@
 //! Everything that can stand for a pattern: a file, standard input, a name, a soup, or RLE itself.
 
 pub(crate) mod names;
-mod random;
 
 use std::fs::File;
 use std::io::Read;
@@ -12,7 +11,7 @@ use num_bigint::BigUint;
 use crate::analysis::{Symmetry, apgcode, soup};
 use crate::error::{Error, Result, quoted};
 use crate::format::{self, Draft, placed};
-use crate::pattern::{Cells, Notes, Rows};
+use crate::pattern::{Cells, Notes, Rows, Soup};
 use crate::{Pattern, Rule};
 
 const MOST_FILE_BYTES: u64 = 4 << 30;
@@ -134,7 +133,7 @@ impl Loader {
             let (symmetry, seed) = symmetric.unwrap_or((Symmetry::default(), seed));
             return Some(self.made(Notes::default(), |planes| Ok(soup::rows(seed, symmetry, planes))));
         }
-        text.strip_prefix("random:").map(|size| self.random(random::size(size)?))
+        text.strip_prefix("random:").map(|size| self.random(Soup::parse_size(size)?))
     }
 
     /// Reads the contents of a pattern file, in any format.
@@ -171,8 +170,9 @@ impl Loader {
     fn random(&self, size: [i64; 2]) -> Result<Loaded> {
         let draft = Draft::new(self);
         let rule = draft.rule()?;
-        let rows = random::rows(size, self.seed, self.density.unwrap_or(0.5), rule.planes())?;
-        let cells = Cells::Rows(placed(&rule, size), rows);
+        let soup =
+            Soup::new(placed(&rule, size), size, self.seed, self.density.unwrap_or(0.5), rule.planes())?;
+        let cells = Cells::Soup(soup.into());
         draft.finish(rule, cells)
     }
 }

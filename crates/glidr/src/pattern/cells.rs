@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::rows::{REACH, Rows};
+use super::soup::Soup;
 use super::tree::Tree;
 use crate::error::{Error, Result};
 use crate::rule::Topology;
@@ -70,20 +72,36 @@ pub(crate) enum Cells {
     /// Counted in machine integers from an origin that may be anywhere.
     Rows(Point, Rows),
     Tree(Tree),
+    Soup(Arc<Soup>),
+}
+
+/// Cells that have been made.
+#[derive(Clone, Copy)]
+pub(crate) enum Form<'a> {
+    Rows(&'a Point, &'a Rows),
+    Tree(&'a Tree),
 }
 
 impl Cells {
-    pub fn population(&self) -> BigUint {
+    pub fn form(&self) -> Form<'_> {
         match self {
-            Self::Rows(_, rows) => rows.population().into(),
-            Self::Tree(tree) => tree.population(),
+            Self::Rows(origin, rows) => Form::Rows(origin, rows),
+            Self::Tree(tree) => Form::Tree(tree),
+            Self::Soup(soup) => soup.cells().form(),
+        }
+    }
+
+    pub fn population(&self) -> BigUint {
+        match self.form() {
+            Form::Rows(_, rows) => rows.population().into(),
+            Form::Tree(tree) => tree.population(),
         }
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
-        match self {
-            Self::Rows(origin, rows) => Some(Bounds::from_extent(origin, rows.extent()?)),
-            Self::Tree(tree) => tree.bounds(),
+        match self.form() {
+            Form::Rows(origin, rows) => Some(Bounds::from_extent(origin, rows.extent()?)),
+            Form::Tree(tree) => tree.bounds(),
         }
     }
 
@@ -91,29 +109,27 @@ impl Cells {
         match self {
             Self::Rows(_, rows) => rows.bytes(),
             Self::Tree(tree) => tree.bytes(),
+            Self::Soup(soup) => soup.occupied_bytes(),
         }
     }
 
     /// About how many squares of 32x32 cells hold something.
     pub fn spread(&self) -> f64 {
-        match self {
-            Self::Rows(_, rows) => rows.bytes() as f64 / 128.0,
-            Self::Tree(tree) => tree.leaves_unshared() as f64,
-        }
+        if let Self::Tree(tree) = self { tree.leaves_unshared() as f64 } else { self.bytes() as f64 / 128.0 }
     }
 
     pub fn tree(&self) -> Cow<'_, Tree> {
-        match self {
-            Self::Rows(origin, rows) => Cow::Owned(Tree::from_rows(origin, rows)),
-            Self::Tree(tree) => Cow::Borrowed(tree),
+        match self.form() {
+            Form::Rows(origin, rows) => Cow::Owned(Tree::from_rows(origin, rows)),
+            Form::Tree(tree) => Cow::Borrowed(tree),
         }
     }
 
     /// The cells as rows, and the point that they count from. Fails quickly for a vast tree.
     pub fn rows(&self) -> Result<(Point, Cow<'_, Rows>)> {
-        let tree = match self {
-            Self::Rows(origin, rows) => return Ok((origin.clone(), Cow::Borrowed(rows))),
-            Self::Tree(tree) => tree,
+        let tree = match self.form() {
+            Form::Rows(origin, rows) => return Ok((origin.clone(), Cow::Borrowed(rows))),
+            Form::Tree(tree) => tree,
         };
         let Some(Bounds { x, y, width, height }) = self.bounds() else {
             return Ok((Point::default(), Cow::Owned(Rows::new(tree.planes))));
@@ -134,9 +150,9 @@ impl Cells {
 
     /// The cells of a rectangle, counted from its corner.
     pub fn region(&self, corner: &Point, size: [i64; 2]) -> Rows {
-        match self {
-            Self::Tree(tree) => tree.region(corner, size),
-            Self::Rows(origin, rows) => {
+        match self.form() {
+            Form::Tree(tree) => tree.region(corner, size),
+            Form::Rows(origin, rows) => {
                 match [0, 1].map(|axis| within_reach(&corner[axis] - &origin[axis])) {
                     [Some(x), Some(y)] => rows.cropped(&[x..x + size[0], y..y + size[1]], [-x, -y]),
                     _ => Rows::new(rows.planes()),

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use num_bigint::BigInt;
 
 use super::rebuild::{Mirror, Row};
-use super::{Bounds, Cells, Notes, Pattern, Rows, Tree, Word};
+use super::{Bounds, Cells, Form, Notes, Pattern, Rows, Tree, Word};
 use crate::Rule;
 use crate::error::{Error, Result};
 
@@ -97,9 +97,9 @@ impl Pattern {
 
     /// Moved right by `dx` and down by `dy`.
     pub fn shift(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
-        self.holding(match &*self.cells {
-            Cells::Rows([x, y], rows) => Cells::Rows([x + dx.into(), y + dy.into()], rows.clone()),
-            Cells::Tree(tree) => Cells::Tree(tree.shifted(&[dx.into(), dy.into()])),
+        self.holding(match self.cells.form() {
+            Form::Rows([x, y], rows) => Cells::Rows([x + dx.into(), y + dy.into()], rows.clone()),
+            Form::Tree(tree) => Cells::Tree(tree.shifted(&[dx.into(), dy.into()])),
         })
     }
 
@@ -142,7 +142,7 @@ impl Pattern {
     /// Rows stay rows where they can, since the automatic engine takes a large tree for a machine.
     fn like_own(&self, tree: Tree) -> Cells {
         let cells = Cells::Tree(tree);
-        match matches!(*self.cells, Cells::Rows(..)).then(|| cells.rows()) {
+        match matches!(self.cells.form(), Form::Rows(..)).then(|| cells.rows()) {
             Some(Ok((origin, rows))) => Cells::Rows(origin, rows.into_owned()),
             _ => cells,
         }

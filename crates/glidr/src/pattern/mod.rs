@@ -4,6 +4,7 @@ mod cells;
 mod edit;
 mod rebuild;
 mod rows;
+mod soup;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tree;
@@ -14,8 +15,9 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::{BigInt, BigUint};
 
 pub use cells::Bounds;
-pub(crate) use cells::{Cells, Point};
+pub(crate) use cells::{Cells, Form, Point};
 pub(crate) use rows::{MOST_PLANES, REACH, Rows, Run, Word, low_bits, occupied};
+pub(crate) use soup::Soup;
 pub(crate) use tree::{LEAF, LEAF_LOG, Leaf, Quad, Tree};
 
 use crate::error::{Error, Result};
@@ -58,7 +60,7 @@ impl Pattern {
     pub fn advance(&self, generations: impl TryInto<BigUint>) -> Result<Self> {
         let mut simulation = Simulation::new(self.clone(), &Options::new())?;
         simulation.advance(generations)?;
-        Ok(simulation.pattern())
+        simulation.pattern()
     }
 
     /// What the pattern is and what becomes of it, as far as an [`Identifier`](crate::Identifier) finds in 20 seconds.

@@ -98,6 +98,19 @@ impl Rows {
         }
     }
 
+    /// Like `put` for each word of a pattern with one plane; x is a multiple of 64.
+    pub fn put_words(&mut self, x: i64, y: i64, words: &[u64]) {
+        let mut column = x >> 6;
+        for stretch in words.split(|&word| word == 0) {
+            if let [first, rest @ ..] = stretch {
+                self.word_at(y, column)[0] |= first;
+                self.words.extend_from_slice(rest);
+                self.last.1 += rest.len() as i64;
+            }
+            column += stretch.len() as i64 + 1;
+        }
+    }
+
     pub fn put_run(&mut self, run: Run) {
         for done in (0..run.length).step_by(64).take_while(|_| run.state != 0) {
             let cells = low_bits(run.length - done);

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::pattern::{Cells, LEAF, LEAF_LOG, Pattern, Point, REACH, Rows, Tree, low_bits, occupied};
+use crate::pattern::{Cells, Form, LEAF, LEAF_LOG, Pattern, Point, REACH, Rows, Tree, low_bits, occupied};
 
 const MOST_SAMPLES: usize = 1 << 26;
 const MOST_SCALE: u32 = 1 << 19;
@@ -55,13 +55,13 @@ impl Pattern {
         let corner = [x >> scale << scale, ((y - 1) >> scale << scale) + 1];
         let window = Window { corner, scale: scale as usize, size: [width as i64, height as i64] };
         let summary = || self.summary().get_or_init(|| Summary::of(self.cells()));
-        let samples = match (&**self.cells(), window.scale) {
+        let samples = match (self.cells().form(), window.scale) {
             _ if width * height == 0 => Vec::new(),
-            (Cells::Rows(origin, rows), ..LEAF_LOG) => window.shaded(window.count_rows(origin, rows)),
-            (Cells::Tree(tree), ..LEAF_LOG) => window.shaded(window.count_leaves(tree)),
+            (Form::Rows(origin, rows), ..LEAF_LOG) => window.shaded(window.count_rows(origin, rows)),
+            (Form::Tree(tree), ..LEAF_LOG) => window.shaded(window.count_leaves(tree)),
             (cells, _) => shades(&match (cells, summary()) {
-                (Cells::Rows(origin, _), Summary::Squares(squares)) => window.sum_squares(origin, squares),
-                (Cells::Tree(tree), Summary::Levels(levels)) => window.weigh_nodes(tree, levels),
+                (Form::Rows(origin, _), Summary::Squares(squares)) => window.sum_squares(origin, squares),
+                (Form::Tree(tree), Summary::Levels(levels)) => window.weigh_nodes(tree, levels),
                 _ => unreachable!("a summary is of its own cells"),
             }),
         };
@@ -109,9 +109,9 @@ fn misalignment([x, y]: &Point) -> [i64; 2] {
 
 impl Summary {
     fn of(cells: &Cells) -> Self {
-        match cells {
-            Cells::Rows(origin, rows) => Self::Squares(count_squares(misalignment(origin), rows)),
-            Cells::Tree(tree) => Self::Levels(weigh_levels(tree)),
+        match cells.form() {
+            Form::Rows(origin, rows) => Self::Squares(count_squares(misalignment(origin), rows)),
+            Form::Tree(tree) => Self::Levels(weigh_levels(tree)),
         }
     }
 }

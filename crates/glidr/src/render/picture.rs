@@ -228,7 +228,7 @@ impl Picture {
         pattern: &Pattern,
         film: &Film,
         mut go_on: impl FnMut(f64) -> bool,
-        mut visit: impl FnMut(&Simulation, [f64; 2]) -> Result<()>,
+        mut visit: impl FnMut(&mut Simulation, [f64; 2]) -> Result<()>,
     ) -> Result<bool> {
         let mut simulation = Simulation::new(pattern.clone(), &self.options)?;
         for frame in 0..film.frames {
@@ -241,7 +241,7 @@ impl Picture {
                     break;
                 }
             }
-            visit(&simulation, film.pan.map(|cells| cells * frame as f64))?;
+            visit(&mut simulation, film.pan.map(|cells| cells * frame as f64))?;
         }
         Ok(true)
     }
@@ -253,7 +253,7 @@ impl Picture {
         mut go_on: impl FnMut(f64) -> bool,
     ) -> Result<bool> {
         let (film, mut seen) = (self.film(pattern)?, None::<Bounds>);
-        let widen = |simulation: &Simulation, [x, y]: [f64; 2]| {
+        let widen = |simulation: &mut Simulation, [x, y]: [f64; 2]| {
             for round in [f64::floor, f64::ceil] {
                 let Some(now) = simulation.bounds() else { break };
                 let now = Bounds { x: now.x - round(x) as i64, y: now.y - round(y) as i64, ..now };
@@ -267,8 +267,8 @@ impl Picture {
         let layout = self.layout(pattern, seen)?;
         let delay = self.delay.unwrap_or(Duration::from_millis((1500 / film.frames).clamp(50, 250)));
         let mut gif = Gif::new(&layout, &self.ink(pattern, &layout), delay, out).map_err(unwritten)?;
-        let draw = |simulation: &Simulation, pan| {
-            gif.add(&layout.shoot(&self.cropped(&simulation.pattern())?, pan)?).map_err(unwritten)
+        let draw = |simulation: &mut Simulation, pan| {
+            gif.add(&layout.shoot(&self.cropped(&simulation.pattern()?)?, pan)?).map_err(unwritten)
         };
         let finished = self.play(pattern, &film, |share| go_on(0.25 + 0.75 * share), draw)?;
         gif.finish().map(|()| finished).map_err(unwritten)

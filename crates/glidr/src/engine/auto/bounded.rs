@@ -1,5 +1,7 @@
-//! On a bounded grid both engines are steady, so the idle one gets a short trial now and then, and the
-//! faster keeps the pattern. Once the grid repeats itself, whole cycles are skipped.
+//! On a bounded grid the engines are steady, so the idle ones get a short trial now and then, and the
+//! fastest keeps the pattern. Once the grid repeats itself, whole cycles are skipped.
+//!
+//! Just looking for a GPU takes time, so that is done only for a job that would repay it.
 
 use std::time::{Duration, Instant};
 
@@ -7,14 +9,22 @@ use num_bigint::BigUint;
 
 use super::cycle::Cycle;
 use super::{Policy, Waiting, Work, roughly};
-use crate::engine::{Deadline, Engine, EngineKind, Setup};
-use crate::error::Result;
+use crate::engine::{Deadline, Engine, EngineKind, Setup, gpu};
+use crate::error::{Error, Result};
 use crate::pattern::Cells;
 
 /// Trials take about this share of the time.
 const TRIAL_SHARE: f64 = 0.03;
 /// A trial is a round to warm up and a round that counts, each of this many generations.
 const ROUND: u64 = 32;
+/// Generations before the first look for a cycle. A look costs a GPU far more of them.
+const FIRST_LOOK: u64 = 3840;
+const FIRST_LOOK_ON_GPU: u64 = 128 * FIRST_LOOK;
+/// A GPU is sought for a grid of so many cells, whose job would take the processor so many seconds.
+const GPU_CELLS: f64 = 4e6;
+const GPU_SECONDS: f64 = 2.0;
+/// The most cell updates a second that one thread is expected to do.
+const THREAD_RATE: f64 = 2e11;
 
 pub(super) struct Bounded {
     setup: Setup,
@@ -24,6 +34,9 @@ pub(super) struct Bounded {
     /// Seconds that the last trial took, or that the first may take.
     trial_seconds: f64,
     since_trial: f64,
+    trials: usize,
+    /// Until the search for one fails, or the device does.
+    may_have_gpu: bool,
 }
 
 /// The grid engine, unless the cells leave most of the grid empty.
@@ -47,31 +60,96 @@ impl Bounded {
             setup: setup.clone(),
             engine: Box::new(waiting),
             started: false,
-            cycle: Cycle::new(),
+            cycle: Cycle::new(FIRST_LOOK),
             trial_seconds,
             since_trial: 0.0,
+            trials: 0,
+            may_have_gpu: EngineKind::Gpu.takes(&setup.rule) && area(setup) >= GPU_CELLS,
         }
     }
 
-    fn rival(&self) -> Option<EngineKind> {
-        let rival = if self.engine.kind() == EngineKind::Grid { EngineKind::Tiles } else { EngineKind::Grid };
-        (rival.takes(&self.setup.rule) && self.setup.rule.topology().size().is_some()).then_some(rival)
+    /// Each of the others in turn. `seconds` is what the rest of the job would take as things are.
+    fn rival(&self, seconds: f64) -> Option<EngineKind> {
+        let gpu = (self.may_have_gpu && seconds > GPU_SECONDS).then_some(EngineKind::Gpu);
+        let others = gpu.into_iter().chain([EngineKind::Tiles, EngineKind::Grid]);
+        let is_rival = |kind: &EngineKind| *kind != self.engine.kind() && kind.takes(&self.setup.rule);
+        others
+            .filter(is_rival)
+            .cycle()
+            .nth(self.trials % 2)
+            .filter(|_| self.setup.rule.topology().size().is_some())
     }
 
-    fn start_rival(&self, kind: EngineKind) -> Result<Box<dyn Engine>> {
-        let setup =
-            self.setup.after(self.engine.as_ref(), self.setup.memory.saturating_sub(self.engine.memory()));
-        setup.start(kind, &self.engine.snapshot())
+    /// An engine that goes on from the present one, with so much memory.
+    fn successor(&mut self, kind: EngineKind, memory: usize) -> Result<Box<dyn Engine>> {
+        let (cells, setup) = (self.engine.snapshot(), self.setup.after(self.engine.as_ref(), memory));
+        if self.engine.generations_lost() > 0 {
+            return Err(Error::device("the GPU has failed"));
+        }
+        if kind == EngineKind::Gpu {
+            return gpu::start(&setup, &cells, true).inspect_err(|_| self.may_have_gpu = false);
+        }
+        setup.start(kind, &cells)
+    }
+
+    fn start(&mut self, remaining: &BigUint) -> Result<()> {
+        let (kind, memory) = (self.engine.kind(), self.setup.memory);
+        let seconds =
+            area(&self.setup) * roughly(remaining) / THREAD_RATE / self.setup.workers.count() as f64;
+        if self.may_have_gpu
+            && kind == EngineKind::Grid
+            && seconds > GPU_SECONDS
+            && let Ok(gpu) = self.successor(EngineKind::Gpu, memory)
+        {
+            (self.engine, self.cycle) = (gpu, Cycle::new(FIRST_LOOK_ON_GPU));
+            return Ok(());
+        }
+        // A vast grid with twisted edges is beyond the others.
+        let engine = self.successor(kind, memory);
+        self.engine =
+            engine.or_else(|error| self.successor(EngineKind::Sparse, memory).map_err(|_| error))?;
+        Ok(())
     }
 
     fn try_rival(&mut self, kind: EngineKind, cost_to_beat: f64, remaining: &mut BigUint) -> Result<()> {
-        let (mut rival, mut left) = (self.start_rival(kind)?, remaining.clone());
+        let (mut rival, mut left) = (
+            self.successor(kind, self.setup.memory.saturating_sub(self.engine.memory()))?,
+            remaining.clone(),
+        );
         let mut round = || Work::measure(rival.as_mut(), Some(ROUND), &mut left, &Deadline::never());
         let (mut work, timed) = (round()?, round()?);
         if 1.15 * timed.cost() < cost_to_beat {
             work.add(timed);
             self.cycle.note(work, rival.as_ref());
             (self.engine, *remaining) = (rival, left);
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, remaining: &mut BigUint, deadline: &Deadline) -> Result<()> {
+        // A state that is behind would seem to have come round again.
+        if let Some(period) = self.cycle.period.filter(|_| self.engine.generations_lost() == 0) {
+            *remaining %= period;
+            return self.engine.advance(remaining, deadline);
+        }
+        let moment = deadline.within(Duration::from_millis(if self.engine.kind() == EngineKind::Gpu {
+            100
+        } else {
+            2
+        }));
+        let work = Work::measure(self.engine.as_mut(), Some(self.cycle.until_look()), remaining, &moment)?;
+        self.cycle.note(work, self.engine.as_ref());
+        self.since_trial += work.seconds;
+        let affordable = TRIAL_SHARE * self.since_trial.min(4.0 * roughly(remaining) * work.cost());
+        if let Some(rival) = self
+            .rival(roughly(remaining) * work.cost())
+            .filter(|_| self.trial_seconds < affordable && self.cycle.until_look() > 2 * ROUND)
+        {
+            let start = Instant::now();
+            // A rival that does not fit in memory has simply lost.
+            let _ = self.try_rival(rival, work.cost(), remaining);
+            (self.trial_seconds, self.since_trial) = (start.elapsed().as_secs_f64(), 0.0);
+            self.trials += 1;
         }
         Ok(())
     }
@@ -84,29 +162,16 @@ impl Policy for Bounded {
 
     fn work(&mut self, remaining: &mut BigUint, deadline: &Deadline) -> Result<()> {
         if !self.started {
-            let cells = self.engine.snapshot();
-            // A vast grid with twisted edges is beyond the others.
-            let start_sparse = |error| self.setup.start(EngineKind::Sparse, &cells).map_err(|_| error);
-            (self.engine, self.started) =
-                (self.setup.start(self.engine.kind(), &cells).or_else(start_sparse)?, true);
+            self.start(remaining)?;
+            self.started = true;
         }
-        if let Some(period) = self.cycle.period {
-            *remaining %= period;
-            return self.engine.advance(remaining, deadline);
+        match self.step(remaining, deadline) {
+            // The processor goes on from the last state that was read.
+            Err(_) if self.engine.kind() == EngineKind::Gpu => {
+                (self.may_have_gpu, self.cycle) = (false, Cycle::new(FIRST_LOOK));
+                self.successor(EngineKind::Grid, self.setup.memory).map(|grid| self.engine = grid)
+            }
+            outcome => outcome,
         }
-        let moment = deadline.within(Duration::from_millis(2));
-        let work = Work::measure(self.engine.as_mut(), Some(self.cycle.until_look()), remaining, &moment)?;
-        self.cycle.note(work, self.engine.as_ref());
-        self.since_trial += work.seconds;
-        let affordable = TRIAL_SHARE * self.since_trial.min(4.0 * roughly(remaining) * work.cost());
-        if let Some(rival) =
-            self.rival().filter(|_| self.trial_seconds < affordable && self.cycle.until_look() > 2 * ROUND)
-        {
-            let start = Instant::now();
-            // A rival that does not fit in memory has simply lost.
-            let _ = self.try_rival(rival, work.cost(), remaining);
-            (self.trial_seconds, self.since_trial) = (start.elapsed().as_secs_f64(), 0.0);
-        }
-        Ok(())
     }
 }

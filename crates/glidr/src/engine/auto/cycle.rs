@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::Work;
 use crate::engine::Engine;
-use crate::pattern::Cells;
+use crate::pattern::{Cells, Form};
 
 /// The common periods divide it, so that the very next look finds them.
 const LEAST_INTERVAL: u64 = 240;
@@ -27,9 +27,10 @@ pub(super) struct Cycle {
 }
 
 impl Cycle {
-    pub fn new() -> Self {
+    /// The first look comes after about so many generations.
+    pub fn new(first_look: u64) -> Self {
         Self {
-            interval: 16 * LEAST_INTERVAL,
+            interval: first_look.next_multiple_of(LEAST_INTERVAL),
             since_look: Work::default(),
             remembered: None,
             looks: 0,
@@ -53,7 +54,7 @@ impl Cycle {
         self.looks += 1;
         let mut seconds = start.elapsed().as_secs_f64();
         if let Some((_, earlier)) = self.remembered.as_ref().filter(|(count, _)| *count == population) {
-            if matches!((&**earlier, &*engine.snapshot()), (Cells::Rows(p, a), Cells::Rows(q, b)) if p == q && a == b)
+            if matches!((earlier.form(), engine.snapshot().form()), (Form::Rows(p, a), Form::Rows(q, b)) if p == q && a == b)
             {
                 self.period = Some(u128::from(self.looks) * u128::from(self.interval));
             }

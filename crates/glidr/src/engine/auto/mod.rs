@@ -1,5 +1,5 @@
 //! The automatic engine. It measures as it runs, and moves the pattern when another engine is faster:
-//! between tiles and HashLife on the [plane], and between grid and tiles on a [bounded] grid.
+//! between tiles and HashLife on the [plane], and among grid, tiles and a GPU on a [bounded] grid.
 
 mod bounded;
 mod cycle;
@@ -58,6 +58,10 @@ impl<P: Policy> Engine for Auto<P> {
         self.0.engine().snapshot()
     }
 
+    fn generations_lost(&self) -> u64 {
+        self.0.engine().generations_lost()
+    }
+
     fn memory(&self) -> usize {
         self.0.engine().memory()
     }
@@ -92,9 +96,11 @@ impl Work {
         );
         let (mut left, start) = (goal.clone(), Instant::now());
         let outcome = engine.advance(&mut left, deadline);
-        let done = goal - left;
-        *remaining -= &done;
-        outcome.map(|()| Self { generations: roughly(&done), seconds: start.elapsed().as_secs_f64() })
+        // A failed engine may have gone back.
+        *remaining += &left;
+        *remaining -= &goal;
+        outcome
+            .map(|()| Self { generations: roughly(&(goal - left)), seconds: start.elapsed().as_secs_f64() })
     }
 
     fn add(&mut self, more: Self) {

@@ -270,7 +270,29 @@ impl Store {
         let mut parts: Vec<Part> = self.parts(phase).collect();
         parts.sort_unstable_by_key(|part| (part.y, part.x));
         let (mut rows, mut word) = (Rows::new(self.planes), Word::default());
+        let mut lines = Vec::new();
         for band in parts.chunk_by(|a, b| a.y == b.y) {
+            // Where tiles stand close, whole lines of words are quicker than a piece at a time.
+            let left = band[0].x & !63;
+            let length = ((band[band.len() - 1].x - left) / 64 + 2) as usize;
+            if self.planes == 1 && length <= band.len() {
+                lines.clear();
+                lines.resize(length * band[0].rows.clone().count(), 0);
+                for part in band {
+                    let (column, offset) = ((part.x - left) as usize / 64, (part.x - left) % 64);
+                    let own = &self.cells_of(part.id, phase)[part.rows.start as usize..];
+                    for (line, &row) in lines.chunks_exact_mut(length).zip(own) {
+                        let moved = u128::from(part.cut(row)) << offset;
+                        line[column] |= moved as u64;
+                        line[column + 1] |= (moved >> 64) as u64;
+                    }
+                }
+                lines
+                    .chunks_exact(length)
+                    .zip(band[0].y..)
+                    .for_each(|(line, y)| rows.put_words(left, y, line));
+                continue;
+            }
             for (y, row) in (band[0].y..).zip(band[0].rows.clone()) {
                 for part in band {
                     let planes = self.cells_of(part.id, phase).chunks_exact(stored_rows(self.halo));
