@@ -18,6 +18,7 @@ mod stop;
 mod view;
 
 use std::ffi::OsString;
+use std::io::Write;
 
 use clap::{Parser, Subcommand};
 
@@ -82,5 +83,6 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Completions(completions) => completions.execute(),
         Command::Man(man) => man.execute(),
     };
-    outcome.map_or_else(failure::Failure::report, |()| 0)
+    // Under Python nothing else would flush it.
+    outcome.and_then(|()| Ok(std::io::stdout().flush()?)).map_or_else(failure::Failure::report, |()| 0)
 }

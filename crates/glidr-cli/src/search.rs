@@ -21,7 +21,7 @@ Examples:
   glidr search --seed k_demo --soups 0 --resume one.json --resume two.json   (merges two machines' work)";
 
 /// About how long the search works before the command looks up.
-const SLICE: f64 = 0.25;
+const SLICE: Duration = Duration::from_millis(250);
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -106,17 +106,14 @@ impl Search {
 
         let (watch, mut bar) =
             (Watch::new(self.timeout.and_then(|timeout| start.checked_add(timeout)))?, Bar::new());
-        let (mut saved, mut batch, before) = (Instant::now(), 16, census.soups());
-        while let Some(missing) = census.first_missing(self.first..end) {
-            let began = Instant::now();
-            let failed = search
-                .extend(&mut census, missing.start..missing.end.min(missing.start.saturating_add(batch)))
-                .err();
-            batch = ((batch as f64 * SLICE / began.elapsed().as_secs_f64()) as u64).clamp(2, 8 * batch);
-            if let Some(stop) = failed
-                .map(Stop::Failed)
-                .or_else(|| watch.stop().filter(|_| census.first_missing(self.first..end).is_some()))
-            {
+        let (mut saved, before) = (Instant::now(), census.soups());
+        loop {
+            let stop = match search.extend(&mut census, self.first..end, SLICE) {
+                Ok(true) => break,
+                Ok(false) => watch.stop(),
+                Err(error) => Some(Stop::Failed(error)),
+            };
+            if let Some(stop) = stop {
                 bar.hide();
                 return self.stop_early(&census, &stop);
             }

@@ -53,3 +53,7 @@ pub use pattern::{Bounds, Pattern};
 pub use render::{Frame, ImageFormat, Palette, Picture, Theme};
 pub use rule::{Rule, built_in_rules};
 pub use simulation::Simulation;
+
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct ReadmeExamples;

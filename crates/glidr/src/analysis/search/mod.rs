@@ -7,6 +7,7 @@ mod worker;
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
@@ -43,6 +44,9 @@ pub struct Search {
     symmetry: Symmetry,
     threads: Workers,
     workers: Vec<Worker>,
+    /// Soups a second in the last batch, and how many the next may have: a few quick soups prove little.
+    rate: f64,
+    most: u64,
 }
 
 impl Search {
@@ -66,6 +70,8 @@ impl Search {
             empty: Census::new(prefix, rule.to_string(), symmetry.to_string()),
             prefix: prefix.into(),
             symmetry,
+            rate: f64::MAX,
+            most: 16.max(threads.count() as u64),
             threads,
             workers,
         })
@@ -74,17 +80,23 @@ impl Search {
     /// The census of a range of soups.
     pub fn run(&mut self, soups: Range<u64>) -> Result<Census> {
         let mut census = self.empty.clone();
-        self.extend(&mut census, soups).map(|()| census)
+        while !self.extend(&mut census, soups.clone(), Duration::MAX)? {}
+        Ok(census)
     }
 
-    /// Runs more soups and merges them in. It is a little faster than [`run`](Self::run) and
-    /// [`merge`](Census::merge), since it knows which lifespans are too short to matter.
-    pub fn extend(&mut self, census: &mut Census, soups: Range<u64>) -> Result<()> {
-        for first in soups.clone().step_by(BATCH as usize) {
-            let batch = self.batch(first..first.saturating_add(BATCH).min(soups.end), &census.0.longest)?;
-            census.merge(&batch)?;
+    /// Works for about `time` on those of the soups that `census` lacks, merges them in, and says whether it
+    /// now has them all. A loop around it can report, save or stop whenever it likes.
+    pub fn extend(&mut self, census: &mut Census, soups: Range<u64>, time: Duration) -> Result<bool> {
+        if let Some(missing) = census.first_missing(soups.clone()) {
+            let (start, threads) = (Instant::now(), self.workers.len() as u64);
+            let count = ((self.rate * time.as_secs_f64()) as u64)
+                .clamp(threads, self.most)
+                .min(missing.end - missing.start);
+            census.merge(&self.batch(missing.start..missing.start + count, &census.0.longest)?)?;
+            self.rate = count as f64 / start.elapsed().as_secs_f64().max(1e-9);
+            self.most = (8 * count).clamp(self.most, BATCH);
         }
-        Ok(())
+        Ok(census.first_missing(soups).is_none())
     }
 
     /// Gives each of `jobs` numbered jobs to whichever worker is free, and collects what they return.

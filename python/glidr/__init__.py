@@ -1,0 +1,15 @@
+"""Conway's Game of Life and its relatives.
+
+>>> import glidr
+>>> glidr.load("acorn").advance(5206).population
+633
+"""
+
+from . import _native
+from ._identity import Identity
+from ._image import Image
+from ._pattern import Bounds, Pattern, load
+from ._search import SearchResult, search
+
+__all__ = ["Bounds", "Identity", "Image", "Pattern", "SearchResult", "load", "search"]
+__version__: str = _native.VERSION

@@ -1,0 +1,29 @@
+"""The answer to "what is this?"."""
+
+from dataclasses import dataclass, fields
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Identity:
+    """What a pattern is and what becomes of it, as `glidr identify --json` says it.
+
+    `kind` is "empty", "still-life", "oscillator", "spaceship", "dies", "settles", "grows" or "unknown".
+    `generations` is how far glidr looked. Any other field is None where it does not apply.
+    """
+
+    kind: str
+    name: str | None
+    apgcode: str | None
+    period: int | None
+    displacement: tuple[int, int] | None
+    speed: str | None
+    heat: float | None
+    symmetry: str | None
+    lifespan: int | None
+    final_population: int | None
+    census: dict[str, int] | None
+    generations: int
+
+    def __repr__(self) -> str:
+        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return f"Identity({', '.join(f'{name}={value!r}' for name, value in values if value is not None)})"

@@ -1,0 +1,37 @@
+"""Runs the examples of the README and docs/: `console` blocks in a shell, and `pycon` blocks as doctests."""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def blocks(language):
+    pages = {page.name: page.read_text() for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+    found = {name: re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S) for name, text in pages.items()}
+    assert any(found.values())
+    return [pytest.param(texts, id=name) for name, texts in found.items() if texts]
+
+
+@pytest.mark.parametrize("texts", blocks("console"))
+def test_commands_print_what_is_shown(texts, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for example in re.split(r"^\$ ", "".join(texts), flags=re.M)[1:]:
+        command, shown = example.split("\n", 1)
+        said = subprocess.check_output(command, shell=True, cwd=tmp_path, env=environment, text=True)
+        flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+        assert doctest.OutputChecker().check_output(shown, said, flags), f"{command}\n{said}"
+
+
+@pytest.mark.parametrize("texts", blocks("pycon"))
+def test_python_prints_what_is_shown(texts, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = doctest.DocTestParser().get_doctest("\n".join(texts), {}, "manual", None, 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0

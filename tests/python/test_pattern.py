@@ -1,0 +1,136 @@
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import glidr
+import numpy as np
+import pytest
+
+COMMAND = Path(sys.executable).with_name("glidr")
+
+
+def test_known_facts():
+    acorn = glidr.load("acorn")
+    assert (acorn.advance(5206).population, acorn.population, acorn.author) == (633, 7, "Charles Corderman")
+    assert acorn.identify().lifespan == 5206
+    assert acorn.identify(generations=100).kind == "unknown"
+    assert glidr.load("r-pentomino").advance(np.int64(1103)).bounds == (-240, -258, 501, 525)
+    assert glidr.load("gosper-gun").advance("1e12").population == 166_666_666_713
+    assert glidr.load("xq4_6frc").identify().speed == "c/2 orthogonal"
+
+
+def test_integers_of_any_size():
+    glider = glidr.load("glider")
+    far = glider.advance(4 * 10**50)
+    assert (far.generation, far.bounds.x) == (4 * 10**50, 10**50)
+    assert far == glider.shift(10**50, 10**50)
+
+
+def test_arrays_agree_with_numpys_own_life():
+    cells = np.random.default_rng(1).random((37, 131)) < 0.4
+    pattern = glidr.Pattern.from_numpy(cells, "B3/S23:T131,37")
+    for _ in range(20):
+        around = sum(np.roll(cells, (y, x), (0, 1)).astype(int) for y in (-1, 0, 1) for x in (-1, 0, 1))
+        cells = (around == 3) | (cells & (around == 4))
+    assert np.array_equal(pattern.advance(20).to_numpy(), cells)
+
+
+def test_moves_agree_with_numpy():
+    states = np.random.default_rng(2).integers(1, 4, (70, 45)).T
+    pattern = glidr.Pattern.from_numpy(states, "Star Wars")
+    assert np.array_equal(pattern.rotate().to_numpy(), np.rot90(states, -1))
+    assert np.array_equal(pattern.flip("x").to_numpy(), states[:, ::-1])
+    assert np.array_equal(pattern.flip("y").shift(-9, 2).to_numpy(), states[::-1])
+    assert np.array_equal(pattern.crop((3, 4, 5, 6)).to_numpy(), states[4:10, 3:8])
+    assert (pattern - pattern).to_numpy().shape == (0, 0)
+
+
+def test_it_is_a_value():
+    a, b = glidr.load("3o!"), glidr.load("b3o!")
+    assert [(a | b).population, (a & b).population, (a - b).population, (a ^ b).population] == [4, 2, 1, 2]
+    assert len({a, a.advance(2), b, b.shift(-1, 0), glidr.load("3o!", "HighLife")}) == 3
+    assert not a - a and a != "3o!"
+    with pytest.raises(AttributeError):
+        a.population = 1
+    with pytest.raises(TypeError):
+        a | 1
+
+
+def test_pickles_keep_everything(tmp_path):
+    (tmp_path / "Keep.rule").write_text("@RULE Keep\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n")
+    for pattern in (glidr.load("acorn").advance(2**70), glidr.load("A.B!", "Keep", rules_dir=tmp_path)):
+        copy = pickle.loads(pickle.dumps(pattern))
+        assert (copy, copy.generation, copy.name) == (pattern, pattern.generation, pattern.name)
+
+
+def test_a_pickle_of_the_first_release_opens():
+    macrocell = b"[M2] (glidr)\n#R B3/S23\n#G 7\n***$\n4 0 0 0 1\n"
+    stored = b"cglidr._pattern\n_unpickle\nC" + bytes([len(macrocell)]) + macrocell + b"\x85R."
+    assert (pickle.loads(stored), pickle.loads(stored).generation) == (glidr.load("$3o!"), 7)
+
+
+def test_files_and_warnings(tmp_path):
+    later = glidr.load("acorn").advance(100)
+    later.save(tmp_path / "a.mc.gz")
+    assert glidr.load(tmp_path / "a.mc.gz") == later == glidr.load(later.to_rle())
+    with pytest.warns(UserWarning, match="generation"):
+        later.save(tmp_path / "a.cells")
+    with pytest.raises(OSError, match="no folder"):
+        later.save(tmp_path / "none" / "a.rle")
+
+
+@pytest.mark.parametrize("words", [["no-such.rle"], ["acorn", "B39/S23"], ["x = 1, y = 1\n3o%!"]])
+def test_bad_input_has_the_commands_message(words):
+    with pytest.raises(ValueError) as raised:
+        glidr.load(*words)
+    done = subprocess.run([COMMAND, "run", words[0], *(f"--rule={rule}" for rule in words[1:])], capture_output=True)
+    assert (done.returncode, done.stderr.decode()) == (1, f"error: {raised.value}\n")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda glider: glider.advance(-1),
+        lambda glider: glider.advance(1, engine="fast"),
+        lambda glider: glider.advance(1, threads=0),
+        lambda glider: glider.identify(timeout=-1),
+        lambda glider: glider.flip("z"),
+        lambda glider: glider.to_numpy((0, 0, 2**70, 1)),
+        lambda glider: glider.picture(cell_size=10**6),
+        lambda glider: glider.from_numpy([[0.5]]),
+        lambda glider: glider.from_numpy([[257]]),
+        lambda glider: glider.from_numpy([[2]]),
+        lambda glider: glider.from_numpy([1]),
+    ],
+)
+def test_bad_arguments_are_value_errors(call):
+    with pytest.raises(ValueError):
+        call(glidr.load("glider"))
+
+
+def test_pictures_need_no_network(tmp_path):
+    pulsar = glidr.load("pulsar")
+    assert pulsar._repr_png_().startswith(b"\x89PNG")
+    assert 'src="data:image/gif;base64,R0lGODlh' in pulsar.animation()._repr_html_()
+    pulsar.picture(format="svg", size=(50, 40), theme="dark").save(tmp_path / "a.svg")
+    assert 'width="50" height="40"' in (tmp_path / "a.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [
+        lambda soup: soup.advance(10**30),
+        lambda soup: soup.identify(timeout=1e9),
+        lambda soup: soup.animation(frames=10**5, step=10**9),
+        lambda _: glidr.search(seed="k", soups=10**12),
+    ],
+)
+def test_long_calls_release_the_gil_and_answer_ctrl_c(endless):
+    soup = glidr.load("random:200x200", "B34/S34:T200,200")
+    # The timer is Python code, so it runs only if the call lets go of the GIL.
+    threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        endless(soup)

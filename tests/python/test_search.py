@@ -1,0 +1,69 @@
+import json
+import os
+import pickle
+import signal
+import subprocess
+import sys
+
+import glidr
+import glidr.dask
+import pytest
+from distributed import Client
+
+
+@pytest.fixture
+def client():
+    with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
+        yield client
+
+
+def test_ranges_add_up_to_the_commands_census(tmp_path):
+    head, tail = glidr.search(seed="k", soups=300), glidr.search(seed="k", first=300, soups=200, threads=1)
+    head.save(tmp_path / "head.json")
+    words = ["search", "--seed", "k", "--soups", "500", "--json", "--resume", tmp_path / "head.json"]
+    said = json.loads(subprocess.check_output([sys.executable, "-m", "glidr", *words]))
+    whole = pickle.loads(pickle.dumps(head + tail))
+    assert (whole.soups, whole.census, whole.samples) == (500, said["census"], said["samples"])
+    with pytest.raises(ValueError, match="twice"):
+        whole + tail
+
+
+def test_a_checkpoint_of_another_search_is_refused_and_kept(tmp_path):
+    path = tmp_path / "census.json"
+    first = glidr.search(seed="k", soups=10, checkpoint=path)
+    with pytest.raises(ValueError, match="does not belong"):
+        glidr.search(seed="other", soups=10, checkpoint=path)
+    assert glidr.SearchResult.load(path) == first
+
+
+def test_no_soup_is_lost_or_counted_twice_when_a_worker_is_killed(client):
+    victims = list(client.run(os.getpid).values())[:1]
+
+    def kill(done):
+        if victims and 1000 < done < 15_000:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    spread = glidr.dask.search(client, seed="k", soups=20_000, progress=kill)
+    assert not victims
+    assert spread == glidr.search(seed="k", soups=20_000)
+
+
+def test_a_vast_search_keeps_few_tasks_and_resumes(client, tmp_path):
+    path, tasks = tmp_path / "census.json", []
+
+    def stop_soon(done):
+        tasks.append(len(client.futures))
+        if len(tasks) == 5:
+            raise KeyboardInterrupt
+
+    search = {"seed": "k", "rule": "B38/S23", "symmetry": "C2_1"}
+    with pytest.raises(KeyboardInterrupt):
+        glidr.dask.search(client, soups=10**12, checkpoint=path, progress=stop_soon, **search)
+    assert max(tasks) <= 6
+    stored = json.loads(path.read_text())
+    soups = stored["ranges"][-1][1] + 300
+    # A mark in the checkpoint shows that its soups are not run again.
+    stored["objects"]["mark"] = {"count": 1, "soups": []}
+    path.write_text(json.dumps(stored))
+    resumed = glidr.dask.search(client, soups=soups, checkpoint=path, **search)
+    assert resumed.census == glidr.search(soups=soups, **search).census | {"mark": 1}
