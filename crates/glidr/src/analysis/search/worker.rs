@@ -32,6 +32,9 @@ pub(super) struct Worker {
     classifier: Classifier,
     /// Of the present soup, at each interval.
     populations: Vec<u64>,
+    /// The gliders that have been taken out of it.
+    escaped: u64,
+    glider: Arc<str>,
     pub tally: Tally,
 }
 
@@ -42,17 +45,19 @@ impl Worker {
             classifier: Classifier::new(&stepper)?,
             stepper,
             populations: Vec::new(),
-            tally: Tally::default(),
+escaped: 0,
+glider: "xq4_153".into(),
+tally: Tally::default(),
         })
     }
 
     /// Soups must come in rising order. Those that settle before `notable` are not listed as slow.
     pub fn count(&mut self, number: u64, soup: &Rows, notable: u64) -> Result<()> {
-        let Some((ash, time)) = self.settle(soup)? else {
+        let Some((ash, time)) = self.settle(soup, true)? else {
             self.tally.unsettled.push(number);
             return Ok(());
         };
-        for code in ash.objects() {
+        for code in ash.objects().chain(std::iter::repeat_n(&self.glider, self.escaped as usize)) {
             let finds = match self.tally.objects.get_mut(code) {
                 Some(finds) => finds,
                 None => self.tally.objects.entry(code.clone()).or_default(),
@@ -68,20 +73,22 @@ impl Worker {
 
     /// The exact lifespan of a soup that settles.
     pub fn lifespan(&mut self, soup: &Rows) -> Result<u64> {
-        let Some((ash, time)) = self.settle(soup)? else { return Ok(0) };
+        let Some((ash, time)) = self.settle(soup, false)? else { return Ok(0) };
         let start = Moment { time: 0, rows: soup.clone(), odd: false };
         Ok(start.settling(&ash, time, &self.populations, INTERVAL, &mut self.stepper)?.time)
     }
 
     /// The ash, and the generation that it is of.
-    fn settle(&mut self, soup: &Rows) -> Result<Option<(Ash, u64)>> {
+    fn settle(&mut self, soup: &Rows, removes_gliders: bool) -> Result<Option<(Ash, u64)>> {
         self.stepper.load(soup, false)?;
         self.populations.clear();
+self.escaped = 0;
         self.populations.push(soup.population());
         let (mut failures, mut next_try) = (0u32, 0);
         for time in (INTERVAL..=MOST_GENERATIONS).step_by(INTERVAL as usize) {
             self.stepper.advance(INTERVAL)?;
-            self.populations.push(self.stepper.population());
+            if removes_gliders { self.escaped += self.stepper.remove_escaped_gliders(); }
+self.populations.push(self.stepper.population() + 5 * self.escaped);
             if self.populations[self.populations.len() - 1] > MOST_CELLS {
                 break;
             }
