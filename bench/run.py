@@ -3,6 +3,7 @@
     python3 bench/run.py [--write] [TABLE...]
 
 It needs cargo, g++, pip, GNU time, and Golly with its patterns (Debian: golly, time), on x86-64.
+The table `frames` also needs Chromium and `npm ci`.
 """
 
 import argparse
@@ -135,12 +136,16 @@ def reading() -> Iterator[str]:
         yield f"| {name} | {path.stat().st_size / seconds / 1e6:.0f} MB/s |"
 
 
+def frames() -> Iterator[str]:
+    yield timed("node", HERE / "frames.js").said.strip()
+
+
 def sparse() -> Iterator[str]:
     yield timed(GLIDR.parent / "examples/sparse_scaling").said.strip()
 
 
 TABLES: dict[str, Callable[[], Iterator[str]]] = {
-    table.__name__: table for table in (life, deep, rules, search, grid, threads, reading, sparse)
+    table.__name__: table for table in (life, deep, rules, search, grid, threads, reading, frames, sparse)
 } | {"auto": auto.table}
 
 

@@ -68,3 +68,27 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let outcome = finish(child);
     assert_eq!((outcome.status, outcome.errors.as_str()), (Some(0), ""));
 }
+
+#[test]
+#[cfg(feature = "gpu")]
+fn the_gpu_engine_says_why_it_cannot_run() {
+    glidr("run glider -g 1 --engine gpu").fails(1, "these can: auto, sparse, tiles, hashlife");
+    let mut run = command(Path::new("."), "run glider -g 1 --engine gpu --rule B3/S23:T9");
+    finish(run.env("WGPU_ADAPTER_NAME", "no such adapter").spawn().unwrap()).fails(1, "no GPU was found");
+}
+
+#[test]
+#[cfg(feature = "gpu")]
+#[ignore = "needs a GPU or lavapipe"]
+fn a_run_on_the_gpu_stops_and_resumes_like_any_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| glidr_in(folder.path(), &format!("run {arguments} --json"), "");
+    let soup = "random:300x200 --rule B34/S34:T300,200";
+    run(&format!("{soup} -g 1e15 --engine gpu --timeout 3s --checkpoint a.rle")).fails(124, "To resume");
+    let saved = run("a.rle --engine grid").succeeds();
+    let generation =
+        serde_json::from_str::<serde_json::Value>(&saved).unwrap()["generation"].as_u64().unwrap();
+    assert!(generation > 0);
+    assert_eq!(run(&format!("{soup} -g {generation} --engine grid")).succeeds(), saved);
+    run("random:9000x9000 --rule B3/S23:T9000 -g 1 --engine gpu --memory 8M").fails(1, "may use 8 MiB");
+}

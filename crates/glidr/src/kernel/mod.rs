@@ -13,6 +13,8 @@
 //! Blocks come as small [windows](window), as long [strips](strip), and for circuits as [squares](square).
 
 mod counting;
+#[cfg(target_arch = "x86_64")]
+mod folded;
 mod gates;
 mod lookup;
 mod program;

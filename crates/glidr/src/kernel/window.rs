@@ -28,7 +28,16 @@ pub(super) fn step<S: Simd>(simd: S, circuit: impl Circuit<S>, windows: &mut [u3
             }
             step_all::<S, 2>(simd, circuit, last, generations);
         }
-        4 => step_all::<S, 4>(simd, circuit, windows, generations),
+        4 => {
+            #[cfg(target_arch = "x86_64")]
+            if let Some(avx2) = simd.level().as_avx2() {
+                for four in windows.chunks_mut(4) {
+                    super::folded::step(simd, avx2, circuit, four, generations);
+                }
+                return;
+            }
+            step_all::<S, 4>(simd, circuit, windows, generations)
+        }
         _ => step_all::<S, 8>(simd, circuit, windows, generations),
     }
 }

@@ -45,9 +45,9 @@ impl Worker {
             classifier: Classifier::new(&stepper)?,
             stepper,
             populations: Vec::new(),
-escaped: 0,
-glider: "xq4_153".into(),
-tally: Tally::default(),
+            escaped: 0,
+            glider: "xq4_153".into(),
+            tally: Tally::default(),
         })
     }
 
@@ -82,13 +82,15 @@ tally: Tally::default(),
     fn settle(&mut self, soup: &Rows, removes_gliders: bool) -> Result<Option<(Ash, u64)>> {
         self.stepper.load(soup, false)?;
         self.populations.clear();
-self.escaped = 0;
+        self.escaped = 0;
         self.populations.push(soup.population());
         let (mut failures, mut next_try) = (0u32, 0);
         for time in (INTERVAL..=MOST_GENERATIONS).step_by(INTERVAL as usize) {
             self.stepper.advance(INTERVAL)?;
-            if removes_gliders { self.escaped += self.stepper.remove_escaped_gliders(); }
-self.populations.push(self.stepper.population() + 5 * self.escaped);
+            if removes_gliders {
+                self.escaped += self.stepper.remove_escaped_gliders();
+            }
+            self.populations.push(self.stepper.population() + 5 * self.escaped);
             if self.populations[self.populations.len() - 1] > MOST_CELLS {
                 break;
             }

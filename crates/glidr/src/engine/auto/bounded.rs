@@ -175,3 +175,23 @@ impl Policy for Bounded {
         }
     }
 }
+
+#[cfg(all(test, feature = "gpu"))]
+mod tests {
+    use super::super::Auto;
+    use super::*;
+    use crate::{Loader, Options, Pattern};
+
+    #[test]
+    #[ignore = "needs a GPU or lavapipe"]
+    fn the_processor_takes_over_from_a_lost_gpu() {
+        let soup = Loader::new().rule("B03/S23:T90,70").parse("random:90x70").unwrap().pattern;
+        let waiting = Waiting { kind: EngineKind::Grid, cells: soup.cells().clone(), odd: false };
+        let unstarted = Bounded::new(&Setup::new(&soup, &Options::new()).unwrap(), waiting);
+        let mut auto =
+            Auto(Bounded { engine: Box::new(gpu::tests::lost_after(&soup, 7)), started: true, ..unstarted });
+        auto.advance(&mut 100u32.into(), &Deadline::never()).unwrap();
+        let reached = Pattern::new(auto.snapshot(), soup.rule().clone(), 107u32.into(), soup.notes().clone());
+        assert!(reached == soup.advance(107).unwrap());
+    }
+}

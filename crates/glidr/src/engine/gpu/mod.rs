@@ -16,7 +16,7 @@ mod device;
 mod shader;
 mod shape;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod tuning;
 
 use std::cell::{Cell, RefCell};

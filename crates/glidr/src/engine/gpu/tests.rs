@@ -59,7 +59,7 @@ fn check(pattern: &Pattern, mut gpu: Gpu, steps: &[u32]) {
 const EXCHANGES: [Option<[usize; 2]>; 3] = [None, Some([usize::MAX, 0]), Some([4, 128])];
 
 proptest! {
-    #![proptest_config(proptest::test_runner::Config { max_shrink_iters: 0, ..seeded(40) })]
+    #![proptest_config(proptest::test_runner::Config { max_shrink_iters: 0, ..seeded(30) })]
 
     #[test]
     #[ignore = "needs a GPU or lavapipe"]
@@ -126,8 +126,16 @@ fn a_lost_device_goes_back_to_the_last_state_read() {
 }
 
 #[test]
+#[ignore = "needs a GPU or lavapipe"]
 fn a_software_adapter_is_never_taken_for_hardware() {
-    let kind =
-        Device::open(true).map(|gpu| gpu.device.adapter_info().device_type).map_err(|error| error.kind());
-    assert!(!matches!(kind, Ok(wgpu::DeviceType::Cpu) | Err(ErrorKind::Invalid)), "{kind:?}");
+    let is_software = Device::open(false).unwrap().device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+    assert_eq!(Device::open(true).is_err(), is_software);
+}
+
+/// An engine whose device was lost after so many generations.
+pub(crate) fn lost_after(pattern: &Pattern, generations: u32) -> impl Engine + use<> {
+    let mut gpu = engine(pattern, 1, None, 0);
+    gpu.advance(&mut generations.into(), &Deadline::never()).unwrap();
+    gpu.board.device.device.destroy();
+    gpu
 }

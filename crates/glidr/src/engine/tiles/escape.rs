@@ -30,7 +30,9 @@ fn heading(cells: u32) -> Option<[i64; 2]> {
 /// How far the foremost cell of a tile lies along `way`, from the tile's corner.
 fn front(rows: &[u32], way: [i64; 2]) -> Option<i64> {
     let along = |(&row, y): (&u32, i64)| {
-        (row != 0).then(|| way[1] * y + if way[0] > 0 { row.ilog2().into() } else { -i64::from(row.trailing_zeros()) })
+        (row != 0).then(|| {
+            way[1] * y + if way[0] > 0 { row.ilog2().into() } else { -i64::from(row.trailing_zeros()) }
+        })
     };
     rows.iter().zip(0..).filter_map(along).max()
 }
@@ -88,7 +90,9 @@ mod tests {
             let states: Vec<u8> = (0..9).map(|bit| (cells >> bit & 1) as u8).collect();
             let pattern = Pattern::from_states(&states, 3, &Default::default()).unwrap();
             let later = pattern.advance(4).unwrap();
-            let way = [[1, 1], [-1, 1], [1, -1], [-1, -1]].into_iter().find(|&[x, y]| pattern.shift(x, y).unwrap() == later);
+            let way = [[1, 1], [-1, 1], [1, -1], [-1, -1]]
+                .into_iter()
+                .find(|&[x, y]| pattern.shift(x, y).unwrap() == later);
             assert_eq!(heading(cells), way, "{cells:o}");
             gliders += usize::from(way.is_some());
         }
@@ -101,7 +105,8 @@ mod tests {
         for seed in 0..300 {
             let soup = Pattern::load(format!("soup:escape{seed}")).unwrap();
             let mut tiles = Tiles::new(&Setup::new(&soup, &Options::new()).unwrap(), soup.cells()).unwrap();
-            let removed: u64 = (0..500).map(|_| tiles.advance_by(4).map(|()| tiles.remove_escaped_gliders()).unwrap()).sum();
+            let removed: u64 =
+                (0..500).map(|_| tiles.advance_by(4).map(|()| tiles.remove_escaped_gliders()).unwrap()).sum();
             let rest = Pattern::new(tiles.snapshot(), soup.rule().clone(), 0u32.into(), soup.notes().clone());
             let difference = soup.advance(2000).unwrap().symmetric_difference(&rest).unwrap();
             let counts = [&difference, &difference.advance(100).unwrap()].map(Pattern::population);

@@ -128,18 +128,24 @@ impl Tiles {
     fn wake(&mut self) -> Result<()> {
         // The last step came from the other phase, and the neighbours that it read are those that read it.
         let read = self.phase.other();
-        self.woken.make_room(self.store.tiles.len());
-        for (&id, &changes) in self.stepped.iter().zip(&self.changes) {
-            if changes & self.store.tiles[id as usize].missing[read as usize] != 0 {
-                self.store
-                    .make_neighbours(id, read, changes)
-                    .inspect_err(|_| self.woken = WakeSet::default())?;
-                self.woken.make_room(self.store.tiles.len());
+        let changed = || self.stepped.iter().copied().zip(self.changes.iter().copied());
+        let tiles = &self.store.tiles[..];
+        if changed().fold(0, |all, (id, changes)| all | changes & tiles[id as usize].missing[read as usize])
+            != 0
+        {
+            for (id, changes) in changed() {
+                if changes & self.store.tiles[id as usize].missing[read as usize] != 0 {
+                    self.store.make_neighbours(id, read, changes)?;
+                }
             }
-            let [beside, upright, diagonal] = self.store.tiles[id as usize].links[read as usize];
-            self.woken.add([id, beside, upright, diagonal], changes);
         }
-        self.woken.move_into(&mut self.stepped);
+        let tiles = &self.store.tiles[..];
+        self.woken.make_room(tiles.len());
+        self.woken.add(changed().map(|(id, changes)| {
+            let [beside, upright, diagonal] = tiles[id as usize].links[read as usize];
+            ([id, beside, upright, diagonal], changes)
+        }));
+        self.woken.move_into(&mut self.stepped, tiles.len());
         Ok(())
     }
 

@@ -84,12 +84,13 @@ impl Step<'_> {
         // other sizes are constants too, which saves a third of the work; 0 stands for one that is not.
         let full_size = self.axes.iter().all(|axis| usize::from(axis.size_of(-1)) == WINDOW - 2 * self.halo);
         dispatch!(self.kernel.level, simd => match (self.halo, self.kernel.planes, full_size) {
-            (4, 1, true) => self.run_batches::<_, 24, 8, 4, 1>(simd, ids, changes, windows),
-            (2, 1, true) => self.run_batches::<_, 32, 8, 2, 1>(simd, ids, changes, windows),
-            (2, _, true) => self.run_batches::<_, 32, 8, 2, 0>(simd, ids, changes, windows),
-            (4, ..) => self.run_batches::<_, 24, 8, 0, 0>(simd, ids, changes, windows),
-            (..4, ..) => self.run_batches::<_, 32, 8, 0, 0>(simd, ids, changes, windows),
-            _ => self.run_batches::<_, 32, 16, 0, 0>(simd, ids, changes, windows),
+            (4, 1, true) if self.from == Phase::Resting => self.run_batches::<_, 24, 8, 4, 1>(simd, Phase::Resting, ids, changes, windows),
+            (4, 1, true) => self.run_batches::<_, 24, 8, 4, 1>(simd, Phase::Moved, ids, changes, windows),
+            (2, 1, true) => self.run_batches::<_, 32, 8, 2, 1>(simd, self.from, ids, changes, windows),
+            (2, _, true) => self.run_batches::<_, 32, 8, 2, 0>(simd, self.from, ids, changes, windows),
+            (4, ..) => self.run_batches::<_, 24, 8, 0, 0>(simd, self.from, ids, changes, windows),
+            (..4, ..) => self.run_batches::<_, 32, 8, 0, 0>(simd, self.from, ids, changes, windows),
+            _ => self.run_batches::<_, 32, 16, 0, 0>(simd, self.from, ids, changes, windows),
         });
     }
 
@@ -97,6 +98,7 @@ impl Step<'_> {
     fn run_batches<S: Simd, const BODY: usize, const RIM: usize, const HALO: usize, const PLANES: usize>(
         &self,
         simd: S,
+        from: Phase,
         ids: &[TileId],
         changes: &mut [Changes],
         windows: &mut Windows,
@@ -104,7 +106,7 @@ impl Step<'_> {
         let (halo, planes) =
             (if HALO > 0 { HALO } else { self.halo }, if PLANES > 0 { PLANES } else { self.kernel.planes });
         let size = [(WINDOW - 2 * HALO) as u8; 2];
-        let (tiles, from) = (self.tiles, self.from);
+        let tiles = self.tiles;
         let tile = |id: TileId| {
             let tile = tiles[id as usize];
             if HALO > 0 { Tile { size, size_before: size, ..tile } } else { tile }

@@ -9,29 +9,56 @@ use super::store::TileId;
 pub(super) struct WakeSet {
     tiles: Vec<u8>,
     groups: Vec<u8>,
+    listed: Vec<[TileId; 4]>,
+}
+
+/// Each bit of some changes as a whole word.
+const MASKS: [[TileId; 4]; 16] = seq_macro::seq!(CHANGES in 0..16 { [#(spread(CHANGES),)*] });
+
+const fn spread(changes: TileId) -> [TileId; 4] {
+    [(changes & 1) * !0, (changes >> 1 & 1) * !0, (changes >> 2 & 1) * !0, (changes >> 3) * !0]
 }
 
 impl WakeSet {
     pub fn make_room(&mut self, tiles: usize) {
-        self.groups.resize(tiles.div_ceil(64).next_multiple_of(64), 0);
-        self.tiles.resize(64 * self.groups.len(), 0);
+        if !(tiles..tiles + 8192).contains(&self.tiles.len()) {
+            self.groups.resize(tiles.div_ceil(64).next_multiple_of(64), 0);
+            self.tiles.resize(64 * self.groups.len(), 0);
+        }
     }
 
-    /// Adds each of the tiles whose bit is set in `changes`. Tile 0 takes the place of the others.
+    /// Adds each of four tiles whose bit is set in its changes.
     #[inline]
-    pub fn add(&mut self, tiles: [TileId; 4], changes: Changes) {
-        let (flags, groups) = (&mut self.tiles[..], &mut self.groups[..]);
-        for (bit, id) in tiles.into_iter().enumerate() {
-            let id = std::hint::select_unpredictable(changes >> bit & 1 == 1, id as usize, 0);
-            flags[id] = 1;
-            groups[id / 64] = 1;
+    pub fn add(&mut self, quartets: impl Iterator<Item = ([TileId; 4], Changes)>) {
+        // Listing them first is quicker, since a load may have to wait for the address of every store before it.
+        // Tile 0 takes the place of the others.
+        self.listed.clear();
+        self.listed.extend(quartets.map(|(tiles, changes)| {
+            let mask = MASKS[usize::from(changes % 16)];
+            std::array::from_fn(|side| tiles[side] & mask[side])
+        }));
+        self.listed.resize(self.listed.len().next_multiple_of(2), [0; 4]);
+        let flags = self.tiles.as_chunks_mut::<64>().0;
+        let groups = &mut self.groups[..flags.len()];
+        for &tiles in self.listed.as_flattened().as_chunks::<8>().0 {
+            for id in tiles.map(|id| id as usize) {
+                flags[id / 64][id % 64] = 1;
+                groups[id / 64] = 1;
+            }
         }
     }
 
     /// Empties the set into `list`, in rising order.
-    pub fn move_into(&mut self, list: &mut Vec<TileId>) {
+    pub fn move_into(&mut self, list: &mut Vec<TileId>, tiles: usize) {
         list.clear();
         self.tiles[0] = 0;
+        // A soup's tiles are all in the first group or two.
+        if tiles <= 128 {
+            for (flags, first) in self.tiles.as_chunks_mut().0[..tiles.div_ceil(64)].iter_mut().zip([0, 64]) {
+                list.extend(take_flags(flags).map(|tile| first + tile as TileId));
+            }
+            return;
+        }
         for (index, groups) in self.groups.as_chunks_mut().0.iter_mut().enumerate() {
             for group in take_flags(groups).map(|group| 64 * index + group) {
                 let flags = &mut self.tiles.as_chunks_mut().0[group];
