@@ -124,12 +124,19 @@ fn group(rule: &Rule, contacts: &[Contact], count: usize) -> Vec<usize> {
         let mut cut = shared.iter().filter(|(mask, _)| mask & set != 0 && mask & !set != 0);
         cut.all(|(_, contact)| contact.holds(rule, |island| set >> labels[island] & 1 == 1))
     };
+    if (0..count).all(|label| stands_alone(1 << label)) {
+        return labels;
+    }
     let sets: Vec<usize> = (1..1 << count).filter(|&set| stands_alone(set)).collect();
     // For each set of islands: the most parts that it splits into, and the one with its lowest island.
     let mut best = vec![None::<(usize, usize)>; 1 << count];
     best[0] = Some((0, 0));
-    for all in 1..1usize << count {
-        let with_lowest = sets.iter().filter(|&&set| set & !all == 0 && set >> all.trailing_zeros() & 1 == 1);
+    let by_lowest: Vec<Vec<usize>> = (0..count as u32)
+        .map(|lowest| sets.iter().copied().filter(|set| set.trailing_zeros() == lowest).collect())
+        .collect();
+    // Of the sets with the first island, only the whole is ever asked for.
+    for all in (2..1usize << count).step_by(2).chain([(1 << count) - 1]) {
+        let with_lowest = by_lowest[all.trailing_zeros() as usize].iter().filter(|&&set| set & !all == 0);
         best[all] = with_lowest.filter_map(|&set| Some((best[all ^ set]?.0 + 1, set))).max();
     }
     let parts: Vec<usize> = std::iter::successors(Some(((1 << count) - 1, 0)), |&(left, _)| {

@@ -1,6 +1,7 @@
 //! Engines: the algorithms that decide where to compute.
 
 mod auto;
+mod dish;
 #[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
 mod gpu;
 mod grid;
@@ -26,6 +27,7 @@ use crate::kernel::{self, Kernel, Stride};
 use crate::memory;
 use crate::pattern::{Bounds, Cells, Pattern};
 use crate::rule::Rule;
+pub(crate) use dish::Dish;
 pub(crate) use stepper::Stepper;
 pub(crate) use workers::Workers;
 

@@ -82,14 +82,6 @@ impl Stepper {
         matches!(&self.inner, Inner::Tiles(tiles) if tiles.is_asleep())
     }
 
-    /// Takes out gliders that nothing can catch, where it knows how, and counts them.
-    pub fn remove_escaped_gliders(&mut self) -> u64 {
-        match &mut self.inner {
-            Inner::Tiles(tiles) if self.setup.rule.is_life() => tiles.remove_escaped_gliders(),
-            _ => 0,
-        }
-    }
-
     pub fn is_odd(&self) -> bool {
         self.engine().is_odd()
     }

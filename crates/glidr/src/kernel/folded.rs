@@ -65,15 +65,13 @@ pub(super) fn step<S: Simd>(
             cells[top + index] = Bits::<S>::from_slice(simd, vector.as_slice());
         }
     }
-    if generations == 4 {
-        next_generation(simd, avx2, circuit, &mut cells, 1);
-        next_generation(simd, avx2, circuit, &mut cells, 2);
-        next_generation(simd, avx2, circuit, &mut cells, 3);
-        next_generation(simd, avx2, circuit, &mut cells, 4);
-    } else {
-        for _ in 0..generations {
-            next_generation(simd, avx2, circuit, &mut cells, 1);
+    seq_macro::seq!(FIRST in 1..=4 {
+        if generations >= FIRST {
+            next_generation(simd, avx2, circuit, &mut cells, FIRST);
         }
+    });
+    for _ in 4..generations {
+        next_generation(simd, avx2, circuit, &mut cells, 5);
     }
     for top in (0..HALF).step_by(4) {
         if top + 4 <= generations {

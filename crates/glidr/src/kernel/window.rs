@@ -31,10 +31,12 @@ pub(super) fn step<S: Simd>(simd: S, circuit: impl Circuit<S>, windows: &mut [u3
         4 => {
             #[cfg(target_arch = "x86_64")]
             if let Some(avx2) = simd.level().as_avx2() {
-                for four in windows.chunks_mut(4) {
+                // One or two that are left over do not repay the work of four.
+                let (fours, rest) = windows.split_at_mut(((windows.len() + 1) & !3).min(windows.len()));
+                for four in fours.chunks_mut(4) {
                     super::folded::step(simd, avx2, circuit, four, generations);
                 }
-                return;
+                return step_all::<S, 4>(simd, circuit, rest, generations);
             }
             step_all::<S, 4>(simd, circuit, windows, generations)
         }

@@ -1,6 +1,7 @@
 //! A census of random soups.
 
 mod census;
+mod culture;
 pub(crate) mod soup;
 mod worker;
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::census::{Finds, SAMPLES};
+use super::culture::Culture;
 use crate::analysis::ash::{Ash, Classifier};
 use crate::analysis::rhythm::Moment;
 use crate::analysis::shape::Shape;
-use crate::engine::{Setup, Stepper};
+use crate::engine::Setup;
 use crate::error::Result;
 use crate::pattern::Rows;
 
@@ -28,24 +29,21 @@ pub(super) struct Tally {
 }
 
 pub(super) struct Worker {
-    stepper: Stepper,
+    culture: Culture,
     classifier: Classifier,
     /// Of the present soup, at each interval.
     populations: Vec<u64>,
-    /// The gliders that have been taken out of it.
-    escaped: u64,
     glider: Arc<str>,
     pub tally: Tally,
 }
 
 impl Worker {
     pub fn new(setup: &Setup) -> Result<Self> {
-        let stepper = Stepper::new(setup)?;
+        let culture = Culture::new(setup)?;
         Ok(Self {
-            classifier: Classifier::new(&stepper)?,
-            stepper,
+            classifier: Classifier::new(&culture.stepper)?,
+            culture,
             populations: Vec::new(),
-            escaped: 0,
             glider: "xq4_153".into(),
             tally: Tally::default(),
         })
@@ -53,11 +51,12 @@ impl Worker {
 
     /// Soups must come in rising order. Those that settle before `notable` are not listed as slow.
     pub fn count(&mut self, number: u64, soup: &Rows, notable: u64) -> Result<()> {
-        let Some((ash, time)) = self.settle(soup, true)? else {
+        self.culture.sow(soup)?;
+        let Some((ash, time)) = self.settle()? else {
             self.tally.unsettled.push(number);
             return Ok(());
         };
-        for code in ash.objects().chain(std::iter::repeat_n(&self.glider, self.escaped as usize)) {
+        for code in ash.objects().chain(std::iter::repeat_n(&self.glider, self.culture.escaped as usize)) {
             let finds = match self.tally.objects.get_mut(code) {
                 Some(finds) => finds,
                 None => self.tally.objects.entry(code.clone()).or_default(),
@@ -73,35 +72,43 @@ impl Worker {
 
     /// The exact lifespan of a soup that settles.
     pub fn lifespan(&mut self, soup: &Rows) -> Result<u64> {
-        let Some((ash, time)) = self.settle(soup, false)? else { return Ok(0) };
-        let start = Moment { time: 0, rows: soup.clone(), odd: false };
-        Ok(start.settling(&ash, time, &self.populations, INTERVAL, &mut self.stepper)?.time)
+        self.culture.sow(soup)?;
+        let Some((ash, time)) = self.settle()? else { return Ok(0) };
+        // It had not settled while its population was wrong. Only from there on must every glider be kept.
+        let settled = |index: usize| {
+            ash.population_at((index as u64 * INTERVAL) as i64 - time as i64) + 5 * self.culture.escaped
+        };
+        let skipped = (0..self.populations.len())
+            .rfind(|&index| self.populations[index] != settled(index))
+            .unwrap_or(0);
+        self.culture.sow(soup)?;
+        (0..skipped).try_for_each(|_| self.culture.advance(INTERVAL))?;
+        let start = Moment { time: 0, rows: self.culture.rows(), odd: false };
+        self.culture.load(&start.rows)?;
+        let Some((ash, time)) = self.settle()? else { return Ok(0) };
+        let end = start.settling(&ash, time, &self.populations, INTERVAL, &mut self.culture.stepper)?;
+        Ok(skipped as u64 * INTERVAL + end.time)
     }
 
-    /// The ash, and the generation that it is of.
-    fn settle(&mut self, soup: &Rows, removes_gliders: bool) -> Result<Option<(Ash, u64)>> {
-        self.stepper.load(soup, false)?;
+    /// What the culture settles into, and the generation that this is of.
+    fn settle(&mut self) -> Result<Option<(Ash, u64)>> {
         self.populations.clear();
-        self.escaped = 0;
-        self.populations.push(soup.population());
+        self.populations.push(self.culture.population());
         let (mut failures, mut next_try) = (0u32, 0);
         for time in (INTERVAL..=MOST_GENERATIONS).step_by(INTERVAL as usize) {
-            self.stepper.advance(INTERVAL)?;
-            if removes_gliders {
-                self.escaped += self.stepper.remove_escaped_gliders();
-            }
-            self.populations.push(self.stepper.population() + 5 * self.escaped);
+            self.culture.advance(INTERVAL)?;
+            self.populations.push(self.culture.population());
             if self.populations[self.populations.len() - 1] > MOST_CELLS {
                 break;
             }
             let Some(lag) =
-                self.stepper.is_asleep().then_some(1).or_else(|| self.lag()).filter(|_| time >= next_try)
+                self.culture.is_asleep().then_some(1).or_else(|| self.lag()).filter(|_| time >= next_try)
             else {
                 continue;
             };
             // The usual failure is a glider on its way to something. The rare one is a long period.
             let longest = (lag * INTERVAL) << (failures / 2).min(6);
-            if let Some(ash) = self.classifier.settled(&Shape::from_rows(&self.stepper.rows()), longest)? {
+            if let Some(ash) = self.classifier.settled(&Shape::from_rows(&self.culture.rows()), longest)? {
                 return Ok(Some((ash, time)));
             }
             failures += 1;

@@ -21,7 +21,6 @@
 //! On a torus the tiles are cut a little smaller, to [fit](axis), and linked in loops.
 
 mod axis;
-mod escape;
 mod step;
 mod store;
 mod wake;
