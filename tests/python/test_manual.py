@@ -25,7 +25,7 @@ def test_commands_print_what_is_shown(texts, tmp_path):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for example in re.split(r"^\$ ", "".join(texts), flags=re.M)[1:]:
         command, shown = example.split("\n", 1)
-        said = subprocess.check_output(command, shell=True, cwd=tmp_path, env=environment, text=True)
+        said = subprocess.check_output(command, shell=True, cwd=tmp_path, env=environment, text=True, input="")
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         assert doctest.OutputChecker().check_output(shown, said, flags), f"{command}\n{said}"
 

@@ -10,7 +10,7 @@
 //! | large tables | [lookup] |
 //! | longer ranges | running [sums] |
 //!
-//! Blocks come as small [windows](window), as long [strips](strip), and for circuits as [squares](square).
+//! Blocks come as small [windows](window) (folded, with AVX2), as long [strips](strip), and for circuits as [squares](square).
 
 mod counting;
 #[cfg(target_arch = "x86_64")]

@@ -1,4 +1,4 @@
-//! The dish: a small fixed plane in which soups are grown, at half the work that tiles take.
+//! The dish: a small fixed plane in which soups are grown with less work than tiles take.
 //!
 //! A soup is a few small fires among ash, and most of a tile is wasted on them. The dish is cut into
 //! columns of 28 cells, and a window is placed at whatever height a column needs one. It is taken two

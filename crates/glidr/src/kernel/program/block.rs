@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use crate::kernel::VECTOR;
 use crate::kernel::counting::{Row, add_three};
 use crate::kernel::gates::{Bits, XOR_AND, gate, read, write};
 
@@ -18,7 +19,7 @@ impl Block {
     pub unsafe fn apply<S: Simd>(&self, simd: S, function: impl Fn([Bits<S>; 3]) -> Bits<S>) {
         let ([a, b, c], mut at) = (self.inputs, 0);
         while at < self.length {
-            for _ in 0..2 {
+            for _ in 0..2 * VECTOR / S::u8s::LEN {
                 // SAFETY: the caller's promise.
                 unsafe {
                     write::<S>(
