@@ -12,7 +12,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         }
         Err(_) => ("Fuzzed".into(), text),
     };
-    let Ok(glider) = format!("x = 3, y = 3, rule = {name}\nbo$2bo$3o!\n@RULE Fuzzed\n{file}").parse::<Pattern>() else {
+    let Ok(glider) =
+        format!("x = 3, y = 3, rule = {name}\nbo$2bo$3o!\n@RULE Fuzzed\n{file}").parse::<Pattern>()
+    else {
         return;
     };
     if let Ok(mut simulation) = Simulation::new(glider, &Options::new().threads(1).memory(1 << 20)) {

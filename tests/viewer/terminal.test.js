@@ -64,6 +64,8 @@ scenario("keys and the mouse toggle cells, and quitting asks first", "block", as
   await sees(/pop 6 /);
   keys("q");
   await sees(/lose the unsaved edits/);
+  keys("n", "n");
+  await sees(/Start afresh and lose/);
   keys("n", "s", "mine.rle", "Enter");
   await sees(/Saved mine\.rle/);
   assert.match(read("mine.rle"), /\n3o\$b3o!/);

@@ -72,6 +72,7 @@ impl Screen<'_> {
             Some(Prompt::Rule(typed)) => format!("Rule: {typed}_"),
             Some(Prompt::Save(typed)) => format!("Save as (.rle, .mc, .cells, .lif, .txt): {typed}_"),
             Some(Prompt::Overwrite(path)) => format!("Replace {path}? (y/n)"),
+            Some(Prompt::New) => "Start afresh and lose the unsaved edits? (y/n)".into(),
             Some(Prompt::Quit) => "Quit and lose the unsaved edits? (y/n)".into(),
             None if self.message.is_empty() => HINT.into(),
             None => self.message.clone(),

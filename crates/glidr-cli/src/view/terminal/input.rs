@@ -53,10 +53,8 @@ impl Screen<'_> {
             KeyCode::Char('0') => self.send(Command::Reset),
             KeyCode::Char('u') => self.send(Command::Undo),
             KeyCode::Char('U') => self.send(Command::Redo),
-            KeyCode::Char('n') => {
-                self.send(Command::New);
-                self.message = "A new pattern; u brings the old one back.".into();
-            }
+            KeyCode::Char('n') if self.session.unsaved().is_some() => self.prompt = Some(Prompt::New),
+            KeyCode::Char('n') => self.send(Command::New),
             KeyCode::Char('+' | '=') => self.zoom(-1, middle),
             KeyCode::Char('-' | '_') => self.zoom(1, middle),
             KeyCode::Char('f') => self.fit(),
@@ -149,7 +147,8 @@ impl Screen<'_> {
         match (&mut prompt, key) {
             (Prompt::Quit, KeyCode::Char('y' | 'Y')) => self.is_over = true,
             (Prompt::Overwrite(path), KeyCode::Char('y' | 'Y')) => self.save(path),
-            (Prompt::Quit | Prompt::Overwrite(_), _) | (_, KeyCode::Esc) => {}
+            (Prompt::New, KeyCode::Char('y' | 'Y')) => self.send(Command::New),
+            (Prompt::New | Prompt::Quit | Prompt::Overwrite(_), _) | (_, KeyCode::Esc) => {}
             (Prompt::Generation(count), KeyCode::Enter) => self.send(Command::GoTo(count.clone())),
             (Prompt::Rule(rule), KeyCode::Enter) => self.send(Command::Edit(Edit::Rule(rule.clone()))),
             (Prompt::Save(path), KeyCode::Enter) if Path::new(path).exists() => {

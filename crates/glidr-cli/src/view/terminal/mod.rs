@@ -23,6 +23,7 @@ enum Prompt {
     Rule(String),
     Save(String),
     Overwrite(String),
+    New,
     Quit,
 }
 
