@@ -18,8 +18,6 @@ pub(super) struct Sum<S: Simd> {
 #[derive(Clone, Copy)]
 pub(super) struct Row<S: Simd> {
     cell: Bits<S>,
-    /// Left plus right.
-    sides: Sum<S>,
     /// Left plus cell plus right.
     pub all: Sum<S>,
 }
@@ -27,8 +25,12 @@ pub(super) struct Row<S: Simd> {
 impl<S: Simd> Row<S> {
     #[inline(always)]
     pub fn new(simd: S, left: Bits<S>, cell: Bits<S>, right: Bits<S>) -> Self {
-        let sides = Sum { ones: left ^ right, twos: left & right };
-        Self { cell, sides, all: add_three(simd, left, right, cell) }
+        if has_ternary_gates(simd) {
+            return Self { cell, all: add_three(simd, left, right, cell) };
+        }
+        // This way round, `ones ^ twos` is already there when Life asks for it.
+        let ones = left ^ right ^ cell;
+        Self { cell, all: Sum { ones, twos: ones ^ ((left ^ right) | (left ^ cell)) } }
     }
 }
 
@@ -42,20 +44,21 @@ pub(super) trait Circuit<S: Simd>: Copy {
     fn pair(self, simd: S, above: Sum<S>, upper: Row<S>, lower: Row<S>, below: Sum<S>) -> [Bits<S>; 2];
 }
 
-/// B3/S23: 19 two-input gates a cell, or 7.5 three-input ones, with the row sums.
+/// B3/S23: 16.5 two-input gates a cell, or 7.5 three-input ones, with the row sums.
 #[derive(Clone, Copy)]
 pub(super) struct Life;
 
 impl<S: Simd> Circuit<S> for Life {
     #[inline(always)]
     fn pair(self, simd: S, above: Sum<S>, upper: Row<S>, lower: Row<S>, below: Sum<S>) -> [Bits<S>; 2] {
+        let (a, b) = (upper.all, lower.all);
         if !has_ternary_gates(simd) {
+            let shared = [a.ones ^ b.ones, a.twos ^ b.twos, a.twos & b.twos];
             return [
-                life_by_twos(simd, above, upper, lower.all),
-                life_by_twos(simd, upper.all, lower, below),
+                life_by_twos(upper.cell, b.ones, shared, above),
+                life_by_twos(lower.cell, b.ones, shared, below),
             ];
         }
-        let (a, b) = (upper.all, lower.all);
         let p = gate::<0x8E, S>(simd, a.ones, a.twos, b.twos);
         let shared = [p, gate::<0x42, S>(simd, a.ones, b.ones, p), gate::<0xD6, S>(simd, a.twos, b.twos, p)];
         [
@@ -65,12 +68,17 @@ impl<S: Simd> Circuit<S> for Life {
     }
 }
 
+/// Found by annealing over correct circuits. Its terms mean little one by one.
 #[inline(always)]
-fn life_by_twos<S: Simd>(simd: S, above: Sum<S>, row: Row<S>, below: Sum<S>) -> Bits<S> {
-    let low = add_three(simd, above.ones, row.sides.ones, below.ones);
-    let (a, b, c, d) = (low.twos, above.twos, row.sides.twos, below.twos);
-    let exactly_one_two = (a ^ b ^ c ^ d) & ((a | b) ^ (c | d));
-    exactly_one_two & (low.ones | row.cell)
+fn life_by_twos<S: Simd>(
+    cell: Bits<S>,
+    inner_ones: Bits<S>,
+    [ones_differ, twos_differ, both_twos]: [Bits<S>; 3],
+    outer: Sum<S>,
+) -> Bits<S> {
+    let mixed = ones_differ | (inner_ones ^ outer.ones);
+    let three_or_four = ((outer.ones ^ outer.twos | mixed) ^ both_twos) & !(outer.twos ^ twos_differ ^ mixed);
+    three_or_four & (cell | (ones_differ ^ outer.ones))
 }
 
 #[inline(always)]

@@ -100,15 +100,21 @@ fn next_generation<S: Simd>(
 ) {
     let (upper, lower) = u32x8::from_slice(avx2, cells[HALF - 1].as_slice()).split();
     cells[HALF] = Bits::<S>::from_slice(simd, lower.combine(upper).as_slice());
-    let (mut above, mut own) = (row(simd, cells[first - 1]).all, row(simd, cells[first]));
-    seq_macro::seq!(Y in 1..16 {
-        if Y >= first {
-            let below = row(simd, cells[Y + 1]);
-            cells[Y] = circuit.pair(simd, above, own, below, below.all)[0];
-            (above, own) = (own.all, below);
+    let start = first & !1;
+    let (mut above, mut upper) = (row(simd, cells[start.max(1) - 1]).all, row(simd, cells[start]));
+    seq_macro::seq!(PAIR in 0..8 {
+        let y = const { PAIR } * 2;
+        if y >= start {
+            let (lower, below) = (row(simd, cells[y + 1]), row(simd, cells[y + 2]));
+            let next = circuit.pair(simd, above, upper, lower, below.all);
+            if y >= first {
+                cells[y] = next[0];
+            }
+            cells[y + 1] = next[1];
+            (above, upper) = (lower.all, below);
         }
     });
-    let _ = (above, own);
+    let _ = (above, upper);
 }
 
 #[inline(always)]

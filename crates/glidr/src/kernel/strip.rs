@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 
 use super::counting::{Circuit, Row};
-use super::gates::{has_ternary_gates, read, write};
+use super::gates::{read, write};
 
 /// The bytes of the widest vector.
 pub(crate) const VECTOR: usize = 64;
@@ -38,15 +38,13 @@ pub(super) fn step<S: Simd>(
 ) {
     let (stride, rows) = (shape.row_bytes, target.len() / shape.row_bytes);
     assert!(source.len() >= (rows + 2) * stride && shape.width.next_multiple_of(S::u8s::LEN) + 2 <= stride);
-    // Two rows at once share gates if the gates have three inputs. If not, they only exhaust the registers.
-    let paired = if has_ternary_gates(simd) { rows & !1 } else { 0 };
     for x in (0..shape.width).step_by(S::u8s::LEN) {
         // SAFETY: by the assertion, a vector and two bytes from x lie within each of the `rows + 2` rows
         // that are read and the `rows` that are written. With bounds checks the loop spills registers.
         unsafe {
             let (from, to) = (source.as_ptr().add(x), target.as_mut_ptr().wrapping_add(x + 1));
             let (mut above, mut upper) = (read_row(simd, from).all, read_row(simd, from.add(stride)));
-            for pair in 0..paired / 2 {
+            for pair in 0..rows / 2 {
                 let y = 2 * pair;
                 let (lower, below) =
                     (read_row(simd, from.add((y + 2) * stride)), read_row(simd, from.add((y + 3) * stride)));
@@ -55,25 +53,12 @@ pub(super) fn step<S: Simd>(
                 write::<S>(next[1], to.add((y + 1) * stride));
                 (above, upper) = (lower.all, below);
             }
-            let mut one_row = std::convert::identity(
-                #[inline(always)]
-                |y: usize| {
-                    let lower = read_row(simd, from.add((y + 2) * stride));
-                    write::<S>(circuit.pair(simd, above, upper, lower, lower.all)[0], to.add(y * stride));
-                    (above, upper) = (upper.all, lower);
-                },
-            );
-            // Three rows a turn let the registers rotate without being copied.
-            let mut y = paired;
-            while y + 3 <= rows {
-                one_row(y);
-                one_row(y + 1);
-                one_row(y + 2);
-                y += 3;
-            }
-            while y < rows {
-                one_row(y);
-                y += 1;
+            if rows % 2 == 1 {
+                let lower = read_row(simd, from.add((rows + 1) * stride));
+                write::<S>(
+                    circuit.pair(simd, above, upper, lower, lower.all)[0],
+                    to.add((rows - 1) * stride),
+                );
             }
         }
     }

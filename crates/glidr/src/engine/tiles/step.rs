@@ -84,14 +84,41 @@ impl Step<'_> {
         // other sizes are constants too, which saves a third of the work; 0 stands for one that is not.
         let full_size = self.axes.iter().all(|axis| usize::from(axis.size_of(-1)) == WINDOW - 2 * self.halo);
         dispatch!(self.kernel.level, simd => match (self.halo, self.kernel.planes, full_size) {
-            (4, 1, true) if self.from == Phase::Resting => self.run_batches::<_, 24, 8, 4, 1>(simd, Phase::Resting, ids, changes, windows),
-            (4, 1, true) => self.run_batches::<_, 24, 8, 4, 1>(simd, Phase::Moved, ids, changes, windows),
-            (2, 1, true) => self.run_batches::<_, 32, 8, 2, 1>(simd, self.from, ids, changes, windows),
-            (2, _, true) => self.run_batches::<_, 32, 8, 2, 0>(simd, self.from, ids, changes, windows),
-            (4, ..) => self.run_batches::<_, 24, 8, 0, 0>(simd, self.from, ids, changes, windows),
-            (..4, ..) => self.run_batches::<_, 32, 8, 0, 0>(simd, self.from, ids, changes, windows),
-            _ => self.run_batches::<_, 32, 16, 0, 0>(simd, self.from, ids, changes, windows),
+            (4, 1, true) => self.run_sized::<_, 24, 8, 4, 1>(simd, ids, changes, windows),
+            (2, 1, true) => self.run_sized::<_, 32, 8, 2, 1>(simd, ids, changes, windows),
+            (2, _, true) => self.run_sized::<_, 32, 8, 2, 0>(simd, ids, changes, windows),
+            (4, ..) => self.run_sized::<_, 24, 8, 0, 0>(simd, ids, changes, windows),
+            (..4, ..) => self.run_sized::<_, 32, 8, 0, 0>(simd, ids, changes, windows),
+            _ => self.run_sized::<_, 32, 16, 0, 0>(simd, ids, changes, windows),
         });
+    }
+
+    /// Each size is a function of its own, since one that held them all would be slow to compile.
+    #[inline(never)]
+    fn run_sized<S: Simd, const BODY: usize, const RIM: usize, const HALO: usize, const PLANES: usize>(
+        &self,
+        simd: S,
+        ids: &[TileId],
+        changes: &mut [Changes],
+        windows: &mut Windows,
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                // Life's size has a loop for each phase.
+                if const { HALO == 4 } && self.from == Phase::Resting {
+                    self.run_batches::<S, BODY, RIM, HALO, PLANES>(
+                        simd,
+                        Phase::Resting,
+                        ids,
+                        changes,
+                        windows,
+                    )
+                } else {
+                    self.run_batches::<S, BODY, RIM, HALO, PLANES>(simd, self.from, ids, changes, windows)
+                }
+            },
+        )
     }
 
     #[inline(always)]

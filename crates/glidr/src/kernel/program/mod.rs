@@ -11,10 +11,9 @@ mod synthesis;
 
 use fearless_simd::prelude::*;
 
-use super::gates::gate;
 use super::{Scratch, StripShape, VECTOR, WINDOW};
 use crate::rule::Rule;
-use block::{Block, Total};
+use block::{Block, Total, best_order, reordered};
 use network::{Network, Node, Wire};
 
 /// A block is at most this many bytes wide, margins included, so that its registers stay in the cache.
@@ -117,8 +116,12 @@ impl Program {
                 });
                 register_of[node]
             };
+            let mut order = [0, 1, 2];
             let action = match *node {
-                Node::Gate(table, ref wires) if wires.len() == 3 => Action::Gate(table),
+                Node::Gate(table, ref wires) if wires.len() == 3 => {
+                    order = best_order(table);
+                    Action::Gate(reordered(table, order))
+                }
                 Node::Gate(table, _) => Action::Pair(table),
                 Node::Shift(_, dx) => Action::Shift(dx),
                 Node::Total(_) => Action::Total(
@@ -129,7 +132,7 @@ impl Program {
                 Node::False | Node::Plane => unreachable!("they come first"),
             };
             allocate(index);
-            let inputs = [0, 1, 2]
+            let inputs = order
                 .map(|place| wires[place.min(wires.len() - 1)])
                 .map(|wire| (register_of[wire.node as usize], wire.dy as i16));
             instructions.push(Instruction { action, inputs, target: register_of[index] });
@@ -197,17 +200,8 @@ impl Program {
                         #[inline(always)]
                         |[a, ..]| a << -dx as u32,
                     ),
-                    // Tables are even, since every gate is 0 in empty space.
-                    #[allow(clippy::erasing_op, clippy::identity_op)]
-                    Action::Pair(table) => seq_macro::seq!(HALF in 0..8 { match table / 2 {
-                        #(HALF => block.apply(simd, #[inline(always)] |[a, b, _]| gate::<{ 2 * HALF * 0x11 }, S>(simd, b, b, a)),)*
-                        _ => unreachable!(),
-                    }}),
-                    #[allow(clippy::erasing_op, clippy::identity_op)]
-                    Action::Gate(table) => seq_macro::seq!(HALF in 0..128 { match table / 2 {
-                        #(HALF => block.apply(simd, #[inline(always)] |[a, b, c]| gate::<{ 2 * HALF }, S>(simd, c, b, a)),)*
-                        _ => unreachable!(),
-                    }}),
+                    Action::Pair(table) => block.pair(simd, table),
+                    Action::Gate(table) => block.gate(simd, table),
                 }
             }
         }
