@@ -195,6 +195,16 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn programs_on_whole_batches_of_windows(rule in prop_oneof![2 => three_by_three(), 1 => ranged(), 1 => table()], grid in "(|:[TP]140,130)", seed: u64) {
+        let rule = grid.strip_prefix(':').map_or_else(|| rule.clone(), |grid| on_grid(&rule, grid));
+        check(&rule, [140, 130], seed, &[1, 4]);
+    }
+}
+
 #[test]
 fn deep_passes_and_sleeping_tiles_agree_with_the_board() {
     for grid in ["T40,601", "P40,601"] {

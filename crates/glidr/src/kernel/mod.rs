@@ -13,7 +13,6 @@
 //! Blocks come as small [windows](window) (folded, with AVX2), as long [strips](strip), and for circuits as [squares](square).
 
 mod counting;
-#[cfg(target_arch = "x86_64")]
 mod folded;
 mod gates;
 mod lookup;
@@ -21,6 +20,7 @@ mod program;
 mod square;
 mod strip;
 mod sums;
+mod transpose;
 mod window;
 
 use std::sync::Arc;
@@ -28,7 +28,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 
 pub(crate) use strip::{StripShape, VECTOR};
-pub(crate) use window::WINDOW;
+pub(crate) use window::{WINDOW, eight};
 
 use crate::error::{Error, Result, quoted};
 use crate::pattern::Leaf;

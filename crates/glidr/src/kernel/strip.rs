@@ -5,9 +5,12 @@ use fearless_simd::prelude::*;
 
 use super::counting::{Circuit, Row};
 use super::gates::{read, write};
+use crate::memory::prefetch;
 
 /// The bytes of the widest vector.
 pub(crate) const VECTOR: usize = 64;
+/// How many bytes to the right a row is fetched before its turn.
+const AHEAD: usize = 96;
 
 /// A row is its planes, one after the other. A plane is `range` bytes of the left margin, `width` bytes
 /// of cells, the right margin, and padding.
@@ -46,6 +49,9 @@ pub(super) fn step<S: Simd>(
             let (mut above, mut upper) = (read_row(simd, from).all, read_row(simd, from.add(stride)));
             for pair in 0..rows / 2 {
                 let y = 2 * pair;
+                // The processor does not foresee a walk down columns.
+                prefetch(from.wrapping_add((y + 2) * stride + AHEAD));
+                prefetch(from.wrapping_add((y + 3) * stride + AHEAD));
                 let (lower, below) =
                     (read_row(simd, from.add((y + 2) * stride)), read_row(simd, from.add((y + 3) * stride)));
                 let next = circuit.pair(simd, above, upper, lower, below.all);

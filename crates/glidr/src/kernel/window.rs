@@ -4,17 +4,23 @@
 //! With N vectors to a window, vector j holds rows j, j + N, j + 2N, ... So the rows above and below
 //! are simply other vectors, and only the first and last need their lanes moved.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u32x8};
 
 use super::counting::{Circuit, Row, Sum};
 use super::gates::Bits;
 
 pub(crate) const WINDOW: usize = 32;
 
+/// Eight rows from `first` on.
+#[inline(always)]
+pub(crate) fn eight<S: Simd>(simd: S, rows: &[u32], first: usize) -> u32x8<S> {
+    u32x8::from_slice(simd, &rows[first..][..8])
+}
+
 #[inline(always)]
 pub(super) fn step<S: Simd>(simd: S, circuit: impl Circuit<S>, windows: &mut [u32], generations: usize) {
     let windows = windows.as_chunks_mut().0;
-    match WINDOW / S::u32s::LEN {
+    match const { WINDOW / S::u32s::LEN } {
         // With 32 registers, two windows stay in them throughout.
         2 => {
             let (pairs, last) = windows.as_chunks_mut::<2>();
@@ -29,16 +35,12 @@ pub(super) fn step<S: Simd>(simd: S, circuit: impl Circuit<S>, windows: &mut [u3
             step_all::<S, 2>(simd, circuit, last, generations);
         }
         4 => {
-            #[cfg(target_arch = "x86_64")]
-            if let Some(avx2) = simd.level().as_avx2() {
-                // One or two that are left over do not repay the work of four.
-                let (fours, rest) = windows.split_at_mut(((windows.len() + 1) & !3).min(windows.len()));
-                for four in fours.chunks_mut(4) {
-                    super::folded::step(simd, avx2, circuit, four, generations);
-                }
-                return step_all::<S, 4>(simd, circuit, rest, generations);
+            // One or two that are left over do not repay the work of four.
+            let (fours, rest) = windows.split_at_mut(((windows.len() + 1) & !3).min(windows.len()));
+            for four in fours.chunks_mut(4) {
+                super::folded::step(simd, circuit, four, generations);
             }
-            step_all::<S, 4>(simd, circuit, windows, generations)
+            step_all::<S, 4>(simd, circuit, rest, generations)
         }
         _ => step_all::<S, 8>(simd, circuit, windows, generations),
     }

@@ -6,7 +6,7 @@ use fearless_simd::{dispatch, prelude::*, u32x8};
 
 use super::axis::Axis;
 use super::store::{Phase, Place, Tile, TileId};
-use crate::kernel::{Kernel, Scratch, Stride, WINDOW};
+use crate::kernel::{Kernel, Scratch, Stride, WINDOW, eight};
 use crate::pattern::{MOST_PLANES, low_bits};
 
 /// Bit 0: the tile changed. Bits 1 to 3: so did the part that each of its three neighbours reads.
@@ -86,6 +86,7 @@ impl Step<'_> {
         dispatch!(self.kernel.level, simd => match (self.halo, self.kernel.planes, full_size) {
             (4, 1, true) => self.run_sized::<_, 24, 8, 4, 1>(simd, ids, changes, windows),
             (2, 1, true) => self.run_sized::<_, 32, 8, 2, 1>(simd, ids, changes, windows),
+            (2, 2, true) => self.run_sized::<_, 32, 8, 2, 2>(simd, ids, changes, windows),
             (2, _, true) => self.run_sized::<_, 32, 8, 2, 0>(simd, ids, changes, windows),
             (4, ..) => self.run_sized::<_, 24, 8, 0, 0>(simd, ids, changes, windows),
             (..4, ..) => self.run_sized::<_, 32, 8, 0, 0>(simd, ids, changes, windows),
@@ -158,13 +159,14 @@ impl Step<'_> {
                 self.kernel.step_windows(batch, self.stride, &mut windows.scratch);
             }
             for (slot, (&id, changes)) in ids.iter().zip(changes).enumerate() {
-                *changes = 0;
+                let mut changed = [u32x8::splat(simd, 0); 2];
                 for plane in 0..planes {
                     let middle = &windows.rows[(plane * ids.len() + slot) * WINDOW + halo..][..BODY];
                     // SAFETY: `run` is promised that no other thread has this tile, and the reference ends here.
                     let rows = unsafe { self.target.rows::<BODY>(id as usize * planes + plane) };
-                    *changes |= scatter(simd, from, &tile(id), halo, middle, rows);
+                    scatter(simd, from, &tile(id), halo, middle, rows, &mut changed);
                 }
+                *changes = summarise(from, &tile(id), halo, changed);
             }
         }
     }
@@ -232,11 +234,8 @@ fn join<S: Simd, const ROWS: usize>(
     }
 }
 
-#[inline(always)]
-fn eight<S: Simd>(simd: S, rows: &[u32], first: usize) -> u32x8<S> {
-    u32x8::from_slice(simd, &rows[first..][..8])
-}
-
+/// Stores a tile's rows, and notes the columns that changed: in any row, and in a row of the rim. The next step
+/// reads the far rim of a moved tile and the near rim of a resting one.
 #[inline(always)]
 fn scatter<S: Simd, const BODY: usize>(
     simd: S,
@@ -245,23 +244,35 @@ fn scatter<S: Simd, const BODY: usize>(
     halo: usize,
     middle: &[u32],
     rows: &mut [u32; BODY],
-) -> Changes {
+    [anywhere, in_rim_rows]: &mut [u32x8<S>; 2],
+) {
     let (width, height, rim) =
         (usize::from(tile.size[0]) % WINDOW, usize::from(tile.size[1]) % WINDOW, 2 * halo);
-    // The next step reads the far rim of a moved tile and the near rim of a resting one.
-    let (rim_columns, rim_rows, flip) = match from {
-        Phase::Resting => (!0 << (width - rim), WINDOW - (height - rim) % WINDOW, !0),
-        Phase::Moved => ((1 << rim) - 1, WINDOW - rim, 0),
+    let (rim_rows, flip) = match from {
+        Phase::Resting => (WINDOW - (height - rim) % WINDOW, !0),
+        Phase::Moved => (WINDOW - rim, 0),
     };
-    let (mut anywhere, mut in_rim_rows) = (u32x8::splat(simd, 0), u32x8::splat(simd, 0));
     for chunk in 0..BODY / 8 {
         let inside = eight(simd, &FIRST_ROWS, WINDOW - height + 8 * chunk) & ((1 << width) - 1);
         let new = eight(simd, middle, 8 * chunk) >> halo as u32 & inside;
         let changed = new ^ eight(simd, rows, 8 * chunk);
         new.store_slice(&mut rows[8 * chunk..][..8]);
-        anywhere |= changed;
-        in_rim_rows |= changed & (eight(simd, &FIRST_ROWS, rim_rows + 8 * chunk) ^ flip);
+        *anywhere |= changed;
+        *in_rim_rows |= changed & (eight(simd, &FIRST_ROWS, rim_rows + 8 * chunk) ^ flip);
     }
+}
+
+#[inline(always)]
+fn summarise<S: Simd>(
+    from: Phase,
+    tile: &Tile,
+    halo: usize,
+    [anywhere, in_rim_rows]: [u32x8<S>; 2],
+) -> Changes {
+    let rim_columns: u32 = match from {
+        Phase::Resting => !0 << (usize::from(tile.size[0]) % WINDOW - 2 * halo),
+        Phase::Moved => (1 << (2 * halo)) - 1,
+    };
     any(anywhere)
         | any(anywhere & rim_columns) << 1
         | any(in_rim_rows) << 2

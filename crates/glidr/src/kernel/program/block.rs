@@ -47,11 +47,12 @@ impl Block {
         seq_macro::seq!(HALF in 0..128 { match table / 2 {
             #(HALF => if const { reordered(2 * HALF, best_order(2 * HALF)) == 2 * HALF } {
                 // SAFETY: the caller's promise.
-                return unsafe { self.fixed_gate::<S, { 2 * HALF }>(simd) };
+                unsafe { self.fixed_gate::<S, { 2 * HALF }>(simd) }
+            } else {
+                unreachable!("a gate's inputs are in their best order")
             })*
-            _ => {}
-        }});
-        unreachable!("a gate's inputs are in their best order")
+            _ => unreachable!("a table is a byte"),
+        }})
     }
 
     /// # Safety

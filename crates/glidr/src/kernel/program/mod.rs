@@ -6,18 +6,18 @@
 mod arithmetic;
 mod block;
 mod families;
+mod feed;
 mod network;
 mod synthesis;
 
 use fearless_simd::prelude::*;
 
-use super::{Scratch, StripShape, VECTOR, WINDOW};
+pub(super) use feed::{step_strip, step_windows};
+
+use super::{Scratch, VECTOR};
 use crate::rule::Rule;
 use block::{Block, Total, best_order, reordered};
 use network::{Network, Node, Wire};
-
-/// A block is at most this many bytes wide, margins included, so that its registers stay in the cache.
-const WIDEST_BLOCK: usize = 192;
 
 #[derive(Clone, Copy, Debug)]
 enum Action {
@@ -35,11 +35,13 @@ struct Instruction {
     /// A register and a number of rows down.
     inputs: [(u16, i16); 3],
     target: u16,
+    /// How many rows above and below an output the result is needed.
+    reach: u16,
 }
 
 /// A register is one plane of a block. The first hold the cells' state.
 #[derive(Debug)]
-pub(super) struct Program {
+pub(crate) struct Program {
     instructions: Vec<Instruction>,
     registers: usize,
     /// Where the next state is, plane by plane. They differ from each other and from the first registers.
@@ -85,6 +87,8 @@ impl Program {
             node.inputs().iter().for_each(|wire| last_use[wire.node as usize] = index)
         });
         outputs.iter().for_each(|wire| last_use[wire.node as usize] = usize::MAX);
+
+        let reach = network.reaches(&needed);
 
         let mut register_of: Vec<u16> =
             (0..network.nodes.len()).map(|node| node.saturating_sub(1) as u16).collect();
@@ -135,7 +139,12 @@ impl Program {
             let inputs = order
                 .map(|place| wires[place.min(wires.len() - 1)])
                 .map(|wire| (register_of[wire.node as usize], wire.dy as i16));
-            instructions.push(Instruction { action, inputs, target: register_of[index] });
+            instructions.push(Instruction {
+                action,
+                inputs,
+                target: register_of[index],
+                reach: reach[index].min(range) as u16,
+            });
             release(&mut last_use, &mut free, &register_of, &|_| true);
         }
         Self {
@@ -146,21 +155,28 @@ impl Program {
         }
     }
 
-    /// Runs the instructions, and makes their outputs the first registers.
+    /// Runs the instructions, and makes their outputs the first registers. Those are left undefined in `spoiled`
+    /// rows at each end, unless that is 0.
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, registers: &mut Registers) {
-        let (base, all, length) = (registers.bytes.as_mut_ptr(), registers.bytes.len(), registers.length);
-        for &Instruction { action, inputs, target } in &self.instructions {
-            let sideways =
-                if let (Action::Shift(dx), false) = (action, registers.packed) { dx as isize } else { 0 };
-            let start = |(register, dy): (u16, i16), dx: isize| {
-                let start = registers.starts[usize::from(register)]
-                    .wrapping_add_signed(isize::from(dy) * registers.row_bytes as isize + dx);
-                assert!(start <= all - length);
-                base.wrapping_add(start)
-            };
+    fn run<S: Simd>(&self, simd: S, registers: &mut Registers, spoiled: usize) {
+        let (base, row_bytes, packed) = (registers.bytes.as_mut_ptr(), registers.row_bytes, registers.packed);
+        let (starts, whole) = (&registers.starts[..], registers.length);
+        let last_start = registers.bytes.len() - whole;
+        assert!(2 * spoiled * row_bytes < whole && (spoiled == 0 || row_bytes.is_multiple_of(VECTOR)));
+        for &Instruction { action, inputs, target, reach } in &self.instructions {
+            let skipped = spoiled.saturating_sub(reach.into()) * row_bytes;
+            let length = whole - 2 * skipped;
+            let start = std::convert::identity(
+                #[inline(always)]
+                move |(register, dy): (u16, i16), dx: isize| {
+                    let start = starts[usize::from(register)]
+                        .wrapping_add_signed(isize::from(dy) * row_bytes as isize + dx);
+                    assert!(start <= last_start);
+                    base.wrapping_add(start + skipped)
+                },
+            );
             let block = Block {
-                inputs: [start(inputs[0], sideways), start(inputs[1], 0), start(inputs[2], 0)],
+                inputs: [start(inputs[0], 0), start(inputs[1], 0), start(inputs[2], 0)],
                 target: start((target, 0), 0),
                 length,
             };
@@ -168,28 +184,29 @@ impl Program {
             unsafe {
                 match action {
                     Action::Total([twos, fours], eights) => {
-                        let ((source, dy), step) = (inputs[0], isize::from(!registers.packed));
+                        let ((source, dy), step) = (inputs[0], isize::from(!packed));
                         // Checks the first and the last byte read.
-                        let [north_west, _] =
-                            [-1, 1].map(|way| start((source, dy + way), isize::from(way) * step));
+                        let (north_west, _) = (start((source, dy - 1), -step), start((source, dy + 1), step));
                         let targets = [
                             block.target,
                             start((twos, 0), 0),
                             start((fours, 0), 0),
                             start((eights.unwrap_or(fours), 0), 0),
                         ];
-                        let total = Total { north_west, row_bytes: registers.row_bytes, targets, length };
-                        match (registers.packed, eights.is_some()) {
+                        let total = Total { north_west, row_bytes, targets, length };
+                        match (packed, eights.is_some()) {
                             (true, false) => total.count::<S, true, 3>(simd),
                             (true, true) => total.count::<S, true, 4>(simd),
                             (false, _) => total.count::<S, false, 4>(simd),
                         }
                     }
-                    Action::Shift(dx) if sideways != 0 || dx == 0 => block.apply(
-                        simd,
-                        #[inline(always)]
-                        |[a, ..]| a,
-                    ),
+                    Action::Shift(dx) if !packed || dx == 0 => {
+                        Block { inputs: [start(inputs[0], dx as isize); 3], ..block }.apply(
+                            simd,
+                            #[inline(always)]
+                            |[a, ..]| a,
+                        )
+                    }
                     Action::Shift(dx @ 1..) => block.apply(
                         simd,
                         #[inline(always)]
@@ -234,71 +251,6 @@ impl<'a> Registers<'a> {
     }
 }
 
-fn run(level: fearless_simd::Level, program: &Program, registers: &mut Registers) {
-    fearless_simd::dispatch!(level, simd => program.run(simd, registers));
-}
-
-/// The programs take turns, starting with number `first`.
-pub(super) fn step_windows(
-    level: fearless_simd::Level,
-    programs: &[Program],
-    first: usize,
-    windows: &mut [u32],
-    generations: usize,
-    scratch: &mut Scratch,
-) {
-    let rows = windows.len() / programs[0].outputs.len();
-    debug_assert!(rows.is_multiple_of(WINDOW));
-    let mut registers = Registers::new(programs, scratch, rows, 4, true);
-    for (plane, cells) in windows.chunks_exact(rows).enumerate() {
-        registers.plane(plane).copy_from_slice(bytemuck::cast_slice(cells));
-    }
-    programs
-        .iter()
-        .cycle()
-        .skip(first)
-        .take(generations)
-        .for_each(|program| run(level, program, &mut registers));
-    for (plane, cells) in windows.chunks_exact_mut(rows).enumerate() {
-        bytemuck::cast_slice_mut(cells).copy_from_slice(registers.plane(plane));
-    }
-}
-
-pub(super) fn step_strip(
-    level: fearless_simd::Level,
-    program: &Program,
-    shape: &StripShape,
-    source: &[u8],
-    target: &mut [u8],
-    scratch: &mut Scratch,
-) {
-    let (range, blocks) = (shape.range, shape.width.div_ceil(WIDEST_BLOCK - 2 * shape.range));
-    let widest = shape.width.div_ceil(blocks);
-    let (rows, row_bytes) = (source.len() / shape.row_bytes, widest + 2 * range);
-    // Whole vectors to a row keep the loads aligned, where that wastes little.
-    let row_bytes = Some(row_bytes.next_multiple_of(VECTOR))
-        .filter(|&aligned| aligned <= row_bytes * 5 / 4)
-        .unwrap_or(row_bytes);
-    let mut registers = Registers::new(std::slice::from_ref(program), scratch, rows, row_bytes, false);
-    for x in (0..shape.width).step_by(widest) {
-        let (width, start) = (widest.min(shape.width - x), |plane: usize| plane * shape.plane_bytes + x);
-        for plane in 0..program.outputs.len() {
-            for (to, from) in
-                registers.plane(plane).chunks_mut(row_bytes).zip(source.chunks_exact(shape.row_bytes))
-            {
-                to[..width + 2 * range].copy_from_slice(&from[start(plane)..][..width + 2 * range]);
-            }
-        }
-        run(level, program, &mut registers);
-        for plane in 0..program.outputs.len() {
-            for (from, to) in registers
-                .plane(plane)
-                .chunks(row_bytes)
-                .skip(range)
-                .zip(target.chunks_exact_mut(shape.row_bytes))
-            {
-                to[start(plane) + range..][..width].copy_from_slice(&from[range..][..width]);
-            }
-        }
-    }
+fn run(level: fearless_simd::Level, program: &Program, registers: &mut Registers, spoiled: usize) {
+    fearless_simd::dispatch!(level, simd => program.run(simd, registers, spoiled));
 }

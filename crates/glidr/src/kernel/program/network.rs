@@ -195,6 +195,19 @@ impl Network {
         needed
     }
 
+    /// For each node, how many rows from an output its value is read, at most.
+    pub fn reaches(&self, needed: &[bool]) -> Vec<usize> {
+        let mut reaches = vec![0; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate().rev().filter(|(index, _)| needed[*index]) {
+            let own = reaches[index] + usize::from(matches!(node, Node::Total(_)));
+            for wire in node.inputs() {
+                let reach = &mut reaches[wire.node as usize];
+                *reach = (*reach).max(own + wire.dy.unsigned_abs() as usize);
+            }
+        }
+        reaches
+    }
+
     pub fn cost(&self, outputs: &[Wire]) -> usize {
         self.needed_by(outputs).into_iter().filter(|&needed| needed).count()
     }
