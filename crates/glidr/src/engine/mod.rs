@@ -27,7 +27,7 @@ use crate::kernel::{self, Kernel, Stride};
 use crate::memory;
 use crate::pattern::{Bounds, Cells, Pattern};
 use crate::rule::Rule;
-pub(crate) use dish::Dish;
+pub(crate) use dish::{Dish, WELLS};
 pub(crate) use stepper::Stepper;
 pub(crate) use workers::Workers;
 

@@ -100,17 +100,16 @@ impl Search {
         Ok(census.first_missing(soups).is_none())
     }
 
-    /// Gives each of `jobs` numbered jobs to whichever worker is free, and collects what they return.
+    /// Has the workers draw numbered jobs from one supply, and collects what they return.
     fn share<T: Send>(
         &mut self,
         jobs: u64,
-        work: impl Fn(&mut Worker, u64) -> Result<Option<T>> + Sync,
+        work: impl Fn(&mut Worker, &mut dyn Iterator<Item = u64>) -> Result<Vec<T>> + Sync,
     ) -> Result<Vec<T>> {
         let next = AtomicU64::new(0);
-        let take_jobs = |worker: &mut Worker| -> Result<Vec<T>> {
-            let jobs =
-                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&job| job < jobs);
-            jobs.filter_map(|job| work(worker, job).transpose()).collect()
+        let take_jobs = |worker: &mut Worker| {
+            let supply = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            work(worker, &mut supply.take_while(|&job| job < jobs))
         };
         match self.threads.pool_if(jobs > 1) {
             Some(pool) => pool
@@ -124,9 +123,10 @@ impl Search {
     fn batch(&mut self, soups: Range<u64>, rivals: &[(u64, u64)]) -> Result<Census> {
         let (prefix, symmetry, mut found) = (self.prefix.clone(), self.symmetry, self.empty.clone());
         let soup = |number: u64| soup::rows(&format!("{prefix}{number}"), symmetry, 1);
-        let bar = |longest: &[(u64, u64)]| longest.get(LONGEST_KEPT - 1).map_or(0, |&(_, lifespan)| lifespan);
-        let counted = self.share(soups.end - soups.start, |worker, job| {
-            worker.count(soups.start + job, &soup(soups.start + job), bar(rivals)).map(|()| None::<()>)
+        let notable = bar(rivals.iter().map(|rival| rival.1).collect());
+        let counted = self.share(soups.end - soups.start, |worker, jobs| {
+            let numbered = jobs.map(|job| (soups.start + job, soup(soups.start + job)));
+            worker.count(numbered, notable).map(|()| Vec::<()>::new())
         });
         let mut slow = Vec::new();
         for tally in self.workers.iter_mut().map(|worker| std::mem::take(&mut worker.tally)) {
@@ -141,18 +141,22 @@ impl Search {
         found.0.ranges.push((soups.start, soups.end));
 
         // An exact lifespan costs a second run, so only those that could be among the longest are found.
-        slow.sort_unstable_by_key(|&(_, settled_by)| Reverse(settled_by));
-        for some in slow.chunks(LONGEST_KEPT) {
-            if some[0].1 < bar(&found.0.longest) {
-                break;
-            }
-            let exact = |worker: &mut Worker, job: u64| {
-                Ok(Some((some[job as usize].0, worker.lifespan(&soup(some[job as usize].0))?)))
-            };
-            found.0.add_lifespans(&self.share(some.len() as u64, exact)?);
-        }
+        let least = slow.iter().map(|slow| slow.active_at).chain(rivals.iter().map(|rival| rival.1));
+        let bar = bar(least.collect());
+        slow.retain(|slow| slow.settled_by >= bar);
+        slow.sort_unstable_by_key(|slow| Reverse(slow.active_at));
+        found.0.add_lifespans(&self.share(slow.len() as u64, |worker, jobs| {
+            let soups = jobs.map(|job| slow[job as usize]);
+            soups.map(|slow| Ok((slow.soup, worker.lifespan(&soup(slow.soup), slow.active_at)?))).collect()
+        })?);
         Ok(found)
     }
+}
+
+/// The least of these lifespans that is among the longest kept, or 0 while there is room.
+fn bar(mut lifespans: Vec<u64>) -> u64 {
+    lifespans.sort_unstable_by_key(|&lifespan| Reverse(lifespan));
+    lifespans.get(LONGEST_KEPT - 1).copied().unwrap_or(0)
 }
 
 impl std::fmt::Debug for Search {

@@ -1,15 +1,14 @@
-//! Running one soup until it has settled.
+//! Running soups until they have settled.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::census::{Finds, SAMPLES};
-use super::culture::Culture;
+use super::culture::Cultures;
 use crate::analysis::ash::{Ash, Classifier};
 use crate::analysis::rhythm::Moment;
-use crate::analysis::shape::Shape;
-use crate::engine::Setup;
+use crate::engine::{Setup, WELLS};
 use crate::error::Result;
 use crate::pattern::Rows;
 
@@ -24,97 +23,175 @@ const MOST_CELLS: u64 = 100_000;
 pub(super) struct Tally {
     pub objects: FxHashMap<Arc<str>, Finds>,
     pub unsettled: Vec<u64>,
-    /// Soups that may be among the longest-lived, with a generation by which each had settled.
-    pub slow: Vec<(u64, u64)>,
+    /// Soups that may be among the longest-lived.
+    pub slow: Vec<Slow>,
+}
+
+/// A soup that had not settled at one generation, unless that is 0, and had by another.
+#[derive(Clone, Copy)]
+pub(super) struct Slow {
+    pub soup: u64,
+    pub active_at: u64,
+    pub settled_by: u64,
+}
+
+/// What has been seen of a soup.
+#[derive(Default)]
+struct Watch {
+    /// At each interval.
+    populations: Vec<u64>,
+    failures: u32,
+    next_try: u64,
+}
+
+enum Verdict {
+    Growing,
+    Unsettled,
+    Settled(Ash),
 }
 
 pub(super) struct Worker {
-    culture: Culture,
+    cultures: Cultures,
+    watches: [Watch; WELLS],
     classifier: Classifier,
-    /// Of the present soup, at each interval.
-    populations: Vec<u64>,
     glider: Arc<str>,
     pub tally: Tally,
 }
 
 impl Worker {
     pub fn new(setup: &Setup) -> Result<Self> {
-        let culture = Culture::new(setup)?;
+        let cultures = Cultures::new(setup)?;
         Ok(Self {
-            classifier: Classifier::new(&culture.stepper)?,
-            culture,
-            populations: Vec::new(),
+            classifier: Classifier::new(&cultures.steppers[0])?,
+            cultures,
+            watches: Default::default(),
             glider: "xq4_153".into(),
             tally: Tally::default(),
         })
     }
 
-    /// Soups must come in rising order. Those that settle before `notable` are not listed as slow.
-    pub fn count(&mut self, number: u64, soup: &Rows, notable: u64) -> Result<()> {
-        self.culture.sow(soup)?;
-        let Some((ash, time)) = self.settle()? else {
-            self.tally.unsettled.push(number);
-            return Ok(());
-        };
-        for code in ash.objects().chain(std::iter::repeat_n(&self.glider, self.culture.escaped as usize)) {
-            let finds = match self.tally.objects.get_mut(code) {
+    /// Tallies numbered soups. Those that settle before `notable` are not listed as slow.
+    pub fn count(&mut self, mut soups: impl Iterator<Item = (u64, Rows)>, notable: u64) -> Result<()> {
+        let mut numbers = vec![None; self.cultures.steppers.len()];
+        loop {
+            for (well, number) in numbers.iter_mut().enumerate().filter(|(_, number)| number.is_none()) {
+                let Some((next, soup)) = soups.next() else {
+                    self.cultures.empty(well);
+                    continue;
+                };
+                self.cultures.sow(well, &soup)?;
+                self.watches[well].start(self.cultures.population(well));
+                *number = Some(next);
+            }
+            if numbers.iter().all(Option::is_none) {
+                return Ok(());
+            }
+            self.cultures.advance(INTERVAL)?;
+            for (well, slot) in numbers.iter_mut().enumerate() {
+                let Some(number) = *slot else { continue };
+                match self.examine(well)? {
+                    Verdict::Growing => continue,
+                    Verdict::Unsettled => self.tally.unsettled.push(number),
+                    Verdict::Settled(ash) => {
+                        let escaped = std::iter::repeat_n(&self.glider, self.cultures.escaped[well] as usize);
+                        self.tally.add(number, ash.objects().chain(escaped));
+                        let (watch, escaped) = (&self.watches[well], self.cultures.escaped[well]);
+                        self.tally
+                            .slow
+                            .extend((watch.time() >= notable).then(|| watch.slow(number, &ash, escaped)));
+                    }
+                }
+                *slot = None;
+            }
+        }
+    }
+
+    /// The exact lifespan of a soup that settles, but not before `active_at`.
+    pub fn lifespan(&mut self, soup: &Rows, active_at: u64) -> Result<u64> {
+        self.cultures.sow(0, soup)?;
+        (0..active_at / INTERVAL).try_for_each(|_| self.cultures.advance(INTERVAL))?;
+        // Only from here on must every glider be kept.
+        let start = Moment { time: 0, rows: self.cultures.rows(0), odd: false };
+        self.cultures.load(0, &start.rows)?;
+        let Some(ash) = self.settle_alone()? else { return Ok(0) };
+        let (watch, stepper) = (&self.watches[0], &mut self.cultures.steppers[0]);
+        let end = start.settling(&ash, watch.time(), &watch.populations, INTERVAL, stepper)?;
+        Ok(active_at + end.time)
+    }
+
+    /// What the first well settles into.
+    fn settle_alone(&mut self) -> Result<Option<Ash>> {
+        self.watches[0].start(self.cultures.population(0));
+        loop {
+            self.cultures.advance(INTERVAL)?;
+            match self.examine(0)? {
+                Verdict::Growing => {}
+                Verdict::Unsettled => return Ok(None),
+                Verdict::Settled(ash) => return Ok(Some(ash)),
+            }
+        }
+    }
+
+    /// Looks at a well after one more interval.
+    fn examine(&mut self, well: usize) -> Result<Verdict> {
+        let (watch, population) = (&mut self.watches[well], self.cultures.population(well));
+        watch.populations.push(population);
+        if population > MOST_CELLS {
+            return Ok(Verdict::Unsettled);
+        }
+        let time = watch.time();
+        if time >= watch.next_try
+            && let Some(lag) = self.cultures.is_asleep(well).then_some(1).or_else(|| watch.lag())
+        {
+            // The usual failure is a glider on its way to something. The rare one is a long period.
+            let longest = (lag * INTERVAL) << (watch.failures / 2).min(6);
+            if let Some(ash) = self.classifier.settled(&self.cultures.shape(well), longest)? {
+                return Ok(Verdict::Settled(ash));
+            }
+            watch.failures += 1;
+            watch.next_try = time + (INTERVAL << watch.failures.min(12)).min(time / 4);
+        }
+        Ok(if time < MOST_GENERATIONS { Verdict::Growing } else { Verdict::Unsettled })
+    }
+}
+
+impl Tally {
+    fn add<'a>(&mut self, soup: u64, objects: impl Iterator<Item = &'a Arc<str>>) {
+        for code in objects {
+            let finds = match self.objects.get_mut(code) {
                 Some(finds) => finds,
-                None => self.tally.objects.entry(code.clone()).or_default(),
+                None => self.objects.entry(code.clone()).or_default(),
             };
             finds.count += 1;
-            if finds.soups.len() < SAMPLES && finds.soups.last() != Some(&number) {
-                finds.soups.push(number);
+            // Soups finish out of order, and the samples are the first.
+            if finds.soups.get(SAMPLES - 1).is_none_or(|&last| soup < last)
+                && let Err(place) = finds.soups.binary_search(&soup)
+            {
+                finds.soups.insert(place, soup);
+                finds.soups.truncate(SAMPLES);
             }
         }
-        self.tally.slow.extend((time >= notable).then_some((number, time)));
-        Ok(())
     }
+}
 
-    /// The exact lifespan of a soup that settles.
-    pub fn lifespan(&mut self, soup: &Rows) -> Result<u64> {
-        self.culture.sow(soup)?;
-        let Some((ash, time)) = self.settle()? else { return Ok(0) };
-        // It had not settled while its population was wrong. Only from there on must every glider be kept.
-        let settled = |index: usize| {
-            ash.population_at((index as u64 * INTERVAL) as i64 - time as i64) + 5 * self.culture.escaped
-        };
-        let skipped = (0..self.populations.len())
-            .rfind(|&index| self.populations[index] != settled(index))
-            .unwrap_or(0);
-        self.culture.sow(soup)?;
-        (0..skipped).try_for_each(|_| self.culture.advance(INTERVAL))?;
-        let start = Moment { time: 0, rows: self.culture.rows(), odd: false };
-        self.culture.load(&start.rows)?;
-        let Some((ash, time)) = self.settle()? else { return Ok(0) };
-        let end = start.settling(&ash, time, &self.populations, INTERVAL, &mut self.culture.stepper)?;
-        Ok(skipped as u64 * INTERVAL + end.time)
-    }
-
-    /// What the culture settles into, and the generation that this is of.
-    fn settle(&mut self) -> Result<Option<(Ash, u64)>> {
+impl Watch {
+    fn start(&mut self, population: u64) {
         self.populations.clear();
-        self.populations.push(self.culture.population());
-        let (mut failures, mut next_try) = (0u32, 0);
-        for time in (INTERVAL..=MOST_GENERATIONS).step_by(INTERVAL as usize) {
-            self.culture.advance(INTERVAL)?;
-            self.populations.push(self.culture.population());
-            if self.populations[self.populations.len() - 1] > MOST_CELLS {
-                break;
-            }
-            let Some(lag) =
-                self.culture.is_asleep().then_some(1).or_else(|| self.lag()).filter(|_| time >= next_try)
-            else {
-                continue;
-            };
-            // The usual failure is a glider on its way to something. The rare one is a long period.
-            let longest = (lag * INTERVAL) << (failures / 2).min(6);
-            if let Some(ash) = self.classifier.settled(&Shape::from_rows(&self.culture.rows()), longest)? {
-                return Ok(Some((ash, time)));
-            }
-            failures += 1;
-            next_try = time + (INTERVAL << failures.min(12)).min(time / 4);
-        }
-        Ok(None)
+        self.populations.push(population);
+        (self.failures, self.next_try) = (0, 0);
+    }
+
+    fn time(&self) -> u64 {
+        (self.populations.len() as u64 - 1) * INTERVAL
+    }
+
+    /// It had not settled while its population was not that of its ash.
+    fn slow(&self, soup: u64, ash: &Ash, escaped: u64) -> Slow {
+        let times = (0..self.populations.len()).map(|index| index as u64 * INTERVAL);
+        let last_wrong = times.zip(&self.populations).rfind(|&(time, &population)| {
+            population != ash.population_at(time as i64 - self.time() as i64) + 5 * escaped
+        });
+        Slow { soup, active_at: last_wrong.map_or(0, |(time, _)| time), settled_by: self.time() }
     }
 
     /// After how many intervals the population repeats, if it has done so for long enough to be worth a look.

@@ -4,8 +4,11 @@
 //! columns of 28 cells, and a window is placed at whatever height a column needs one. It is taken two
 //! generations on and written back in place, so whatever has period 1 or 2 changes nothing and sleeps.
 //! With no tiles to make, find or link, all the bookkeeping is one bit for every four rows of a column.
+//!
+//! One soup has too few windows to keep a processor busy, so several grow side by side, each in a well.
 
 mod escape;
+mod read;
 #[cfg(test)]
 mod tests;
 
@@ -15,50 +18,84 @@ use std::sync::Arc;
 use fearless_simd::{dispatch, prelude::*, u32x8};
 
 use super::Setup;
-use crate::kernel::{Kernel, Scratch, Stride, WINDOW};
+use crate::kernel::{Kernel, Scratch, Stride, WINDOW, eight};
 use crate::pattern::Rows;
 
 const HALO: usize = 2;
 const WIDTH: usize = WINDOW - 2 * HALO;
-const CELLS: u32 = (1 << WIDTH) - 1;
-const COLUMNS: usize = 24;
+/// A row keeps its cells where a window has them.
+const CELLS: u32 = ((1 << WIDTH) - 1) << HALO;
+pub(crate) const WELLS: usize = 3;
+const WELL_COLUMNS: usize = 21;
+const COLUMNS: usize = WELLS * WELL_COLUMNS;
+/// A set of columns is one word, and a table with an entry for each bit needs no bounds checks.
+const SLOTS: usize = u64::BITS as usize;
 /// Rows go in groups of four. A window computes seven, and may start at any.
 const GROUP: usize = 4;
 const GROUPS: usize = 128;
 /// With room for the last window. It is no multiple of a page, so that columns do not share cache sets.
 const ROWS: usize = GROUP * GROUPS + WINDOW + 16;
-/// Where the cell (0, 0) is: the middle of a column holds a soup of 16x16.
-const ORIGIN: [i64; 2] = [(COLUMNS / 2 * WIDTH + 6) as i64, (GROUP * GROUPS / 2 - 8) as i64];
+/// Where a well's cell (0, 0) is: the middle of a column holds a soup of 16x16.
+const ORIGIN: [i64; 2] = [(WELL_COLUMNS / 2 * WIDTH + 6) as i64, (GROUP * GROUPS / 2 - 8) as i64];
 
 /// A bit for each group of a column. Group g is the rows from `HALO + GROUP * g` on.
 type Groups = u128;
 const RIM_GROUPS: Groups = 1 | !0 << (GROUPS - 10);
-const RIM_COLUMNS: u32 = 1 | 1 << (COLUMNS - 1);
+const FIRST_WELL: u64 = (1 << WELL_COLUMNS) - 1;
+const RIM_COLUMNS: u64 = ((1 << COLUMNS) - 1) / FIRST_WELL * (1 | 1 << (WELL_COLUMNS - 1));
+
+const MOST_WINDOWS: usize = (COLUMNS * GROUPS.div_ceil(WIDTH / GROUP)).next_power_of_two();
+/// The groups below a window that starts at each group.
+static PAST_WINDOW: [Groups; GROUPS] =
+    seq_macro::seq!(FIRST in 0..128 { [#(Groups::MAX.unbounded_shl(FIRST) << (WIDTH / GROUP),)*] });
 
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 struct Window([u32; WINDOW]);
 
+/// [`Groups`] as bytes, with room to spill.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct GroupBytes([u8; 32]);
+
+impl GroupBytes {
+    #[inline(always)]
+    fn get(&self) -> Groups {
+        Groups::from_le_bytes(self.0.as_chunks().0[0])
+    }
+
+    #[inline(always)]
+    fn set(&mut self, groups: Groups) {
+        self.0.as_chunks_mut().0[0] = groups.to_le_bytes();
+    }
+}
+
 pub(crate) struct Dish {
     kernel: Arc<Kernel>,
     cells: Box<[[u32; ROWS]; COLUMNS]>,
     /// The groups that the next step must compute, and the columns that have any.
-    awake: [Groups; COLUMNS],
-    awake_columns: u32,
+    awake: [GroupBytes; SLOTS],
+    awake_columns: u64,
     /// The groups that have ever been awake. There are no cells outside them.
-    used: [Groups; COLUMNS],
-    /// The column and the first group of each window of the last step.
-    places: Vec<[u8; 2]>,
+    used: [Groups; SLOTS],
+    /// The column and the first group of each of the `count` windows of the last step.
+    places: Box<[[u8; 2]; MOST_WINDOWS]>,
+    count: usize,
     windows: Vec<Window>,
+    gliders: Vec<escape::Glider>,
     scratch: Scratch,
 }
 
-fn columns_in(mut set: u32) -> impl Iterator<Item = usize> {
+fn ones_in(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let column = (set != 0).then(|| set.trailing_zeros() as usize);
+        let place = (set != 0).then(|| set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);
-        column
+        place
     })
+}
+
+fn columns_of(well: usize) -> Range<usize> {
+    well * WELL_COLUMNS..(well + 1) * WELL_COLUMNS
 }
 
 /// The rows from the first of these groups to the last.
@@ -74,93 +111,123 @@ impl Dish {
         (setup.kernel.planes == 1 && setup.kernel.range == 1).then(|| Self {
             kernel: setup.kernel.clone(),
             cells: bytemuck::zeroed_box(),
-            awake: [0; COLUMNS],
+            awake: [GroupBytes::default(); SLOTS],
             awake_columns: 0,
-            used: [0; COLUMNS],
-            places: Vec::new(),
-            windows: vec![Window::default(); COLUMNS * GROUPS.div_ceil(WIDTH / GROUP)],
+            used: [0; SLOTS],
+            places: bytemuck::zeroed_box(),
+            count: 0,
+            windows: vec![Window::default(); MOST_WINDOWS],
+            gliders: Vec::new(),
             scratch: Scratch::default(),
         })
     }
 
+    pub fn empty(&mut self, well: usize) {
+        for column in columns_of(well) {
+            self.cells[column][span(self.used[column] | self.awake[column].get())].fill(0);
+            (self.used[column], self.awake[column]) = Default::default();
+        }
+        self.awake_columns &= !(FIRST_WELL << columns_of(well).start);
+    }
+
     /// Takes up a soup of an even generation, which lies within 100 cells of (0, 0).
-    pub fn load(&mut self, soup: &Rows) {
-        self.cells.iter_mut().zip(self.used).for_each(|(column, used)| column[span(used)].fill(0));
-        (self.awake, self.awake_columns) = Default::default();
+    pub fn load(&mut self, well: usize, soup: &Rows) {
+        self.empty(well);
         for (x, y, word) in soup.words() {
             let (x, y) = ((x + ORIGIN[0]) as usize, (y + ORIGIN[1]) as usize);
-            let (mut cells, mut column) = (u128::from(word[0]) << (x % WIDTH), x / WIDTH);
+            let (mut cells, mut column) =
+                (u128::from(word[0]) << (x % WIDTH), columns_of(well).start + x / WIDTH);
             while cells != 0 {
-                self.cells[column][y] |= cells as u32 & CELLS;
-                if cells as u32 & CELLS != 0 {
-                    self.wake(column, 0b11 << (y / GROUP - 1), cells as u32 & CELLS);
-                }
+                let row = (cells as u32) << HALO & CELLS;
+                self.cells[column][y] |= row;
+                self.wake(column, y / GROUP - 1, if row == 0 { 0 } else { 0b11 }, row);
                 (cells, column) = (cells >> WIDTH, column + 1);
             }
         }
-        self.used = self.awake;
     }
 
-    /// Wakes groups of a column, and of its neighbours if the cells that changed are near them.
+    /// Wakes up to nine groups from `first` on, in a column and in those of its neighbours that are near the
+    /// cells that changed.
     #[inline(always)]
-    fn wake(&mut self, column: usize, groups: Groups, changed: u32) {
-        let is_near = [changed & 0b11 != 0, changed != 0, changed >> (WIDTH - HALO) != 0];
-        for (awake, is_near) in self.awake[column - 1..][..3].iter_mut().zip(is_near) {
-            *awake |= groups & Groups::from(is_near).wrapping_neg();
+    fn wake(&mut self, column: usize, first: usize, groups: u16, changed: u32) {
+        const EDGE: u32 = (1 << HALO) - 1;
+        let is_near = [changed & EDGE << HALO != 0, groups != 0, changed & EDGE << WIDTH != 0];
+        let (byte, groups) = (first % GROUPS / 8, groups << (first % 8));
+        for (side, is_near) in is_near.into_iter().enumerate() {
+            // Two bytes are much less work than a whole set.
+            let bytes = &mut self.awake[(column + side - 1) % SLOTS].0[byte..][..2];
+            let before = u16::from_le_bytes([bytes[0], bytes[1]]);
+            bytes.copy_from_slice(&(before | if is_near || side == 1 { groups } else { 0 }).to_le_bytes());
         }
         self.awake_columns |=
-            (u32::from(is_near[0]) | u32::from(is_near[1]) << 1 | u32::from(is_near[2]) << 2) << (column - 1);
+            (u64::from(is_near[0]) + 2 * u64::from(is_near[1]) + 4 * u64::from(is_near[2])) << (column - 1);
     }
 
-    pub fn is_asleep(&self) -> bool {
-        self.awake_columns == 0
+    pub fn is_asleep(&self, well: usize) -> bool {
+        self.awake_columns >> columns_of(well).start & FIRST_WELL == 0
     }
 
-    /// Advances by an even count, unless something reaches the rim first. Returns the generations left.
-    pub fn advance(&mut self, mut generations: u64) -> u64 {
+    /// Advances by an even count, unless a soup reaches the rim of its well first. Then it returns that
+    /// well, which must be emptied before the others can go on, and the generations left.
+    pub fn advance(&mut self, mut generations: u64) -> Option<(usize, u64)> {
         dispatch!(self.kernel.level, simd => {
-            while generations > 0 && !self.is_asleep() {
-                if !self.gather(simd) {
-                    return generations;
+            while generations > 0 && self.awake_columns != 0 {
+                if let Some(well) = self.place_windows() {
+                    return Some((well, generations));
                 }
-                let windows = bytemuck::cast_slice_mut(&mut self.windows[..self.places.len()]);
+                self.gather(simd);
+                let windows = bytemuck::cast_slice_mut(&mut self.windows[..self.count]);
                 self.kernel.step_windows(windows, Stride { generations: HALO, odd: false }, &mut self.scratch);
                 self.scatter(simd);
                 generations -= HALO as u64;
             }
-            0
+            None
         })
     }
 
-    /// Covers what is awake with windows. It fails, changing no cell, if that is at the rim.
+    /// Covers what is awake with windows. If some of that is at a rim, it stays awake and its well is returned.
     #[inline(always)]
-    fn gather<S: Simd>(&mut self, simd: S) -> bool {
+    fn place_windows(&mut self) -> Option<usize> {
         let mut all = 0;
-        self.places.clear();
-        for column in columns_in(self.awake_columns) {
-            let mut awake = std::mem::take(&mut self.awake[column]);
-            (all, self.used[column]) = (all | awake, self.used[column] | awake);
-            while awake != 0 {
-                let group = awake.trailing_zeros();
-                self.places.push([column as u8, group as u8]);
-                awake &= !0 << (WIDTH / GROUP) << group;
-            }
+        for column in ones_in(self.awake_columns) {
+            all |= self.awake[column].get();
+            self.used[column] |= self.awake[column].get();
         }
         if all & RIM_GROUPS != 0 || self.awake_columns & RIM_COLUMNS != 0 {
-            return false;
+            let is_at_rim = |&column: &usize| {
+                self.awake[column].get() & RIM_GROUPS != 0 || RIM_COLUMNS >> column & 1 == 1
+            };
+            return ones_in(self.awake_columns).find(is_at_rim).map(|column| column / WELL_COLUMNS);
         }
-        self.awake_columns = 0;
-        for (&[column, group], window) in self.places.iter().zip(&mut self.windows) {
+        let (mut columns, mut count) = (std::mem::take(&mut self.awake_columns), 0);
+        // Columns get a window each in turn, since how many one needs is as good as random.
+        while columns != 0 {
+            for column in ones_in(std::mem::take(&mut columns)) {
+                let awake = self.awake[column].get();
+                let group = awake.trailing_zeros() as usize % GROUPS;
+                let rest = awake & PAST_WINDOW[group];
+                self.awake[column].set(rest);
+                columns |= u64::from(rest != 0) << column;
+                self.places[count % MOST_WINDOWS] = [column as u8, group as u8];
+                count += 1;
+            }
+        }
+        self.count = count;
+        None
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(&mut self, simd: S) {
+        for (&[column, group], window) in self.places[..self.count].iter().zip(&mut self.windows) {
             let (three, top) =
                 (&self.cells[usize::from(column) - 1..][..3], GROUP * (usize::from(group) % GROUPS));
             for first in (0..WINDOW).step_by(8) {
-                let left = u32x8::from_slice(simd, &three[0][top + first..][..8]) >> (WIDTH - HALO) as u32;
-                let own = u32x8::from_slice(simd, &three[1][top + first..][..8]) << HALO as u32;
-                let right = u32x8::from_slice(simd, &three[2][top + first..][..8]) << (WIDTH + HALO) as u32;
+                let left = eight(simd, &three[0], top + first) >> WIDTH as u32;
+                let own = eight(simd, &three[1], top + first);
+                let right = eight(simd, &three[2], top + first) << WIDTH as u32;
                 (left | own | right).store_slice(&mut window.0[first..][..8]);
             }
         }
-        true
     }
 
     /// Writes the windows' middles back, and wakes whatever lies within two cells of a change.
@@ -171,69 +238,26 @@ impl Dish {
             (rows[0], rows[1], rows[WINDOW - 2], rows[WINDOW - 1]) = (0, 0, 0, 0);
             rows
         };
-        for index in 0..self.places.len() {
-            let [column, group] = self.places[index].map(usize::from);
+        // A window's rows 4j to 4j + 3 are what its groups j - 1 and j can feel.
+        const FELT_BY: [u32; WINDOW] =
+            seq_macro::seq!(ROW in 0..32 { [#(0b11 << REPORT << usize::div_euclid(ROW, GROUP),)*] });
+        // One word tells both: the columns that changed at each end, and the groups from this bit on.
+        const REPORT: usize = 8;
+        const ENDS: u32 = !(0xFFFF << REPORT);
+        for index in 0..self.count {
+            let [column, group] = self.places[index % MOST_WINDOWS].map(usize::from);
             let (rows, window) =
                 (&mut self.cells[column][GROUP * (group % GROUPS)..][..WINDOW], &self.windows[index].0);
-            let (mut anywhere, mut same_rows) = (u32x8::splat(simd, 0), 0);
+            let [mut anywhere, mut groups] = [u32x8::splat(simd, 0); 2];
             for first in (0..WINDOW).step_by(8) {
-                let old = u32x8::from_slice(simd, &rows[first..][..8]);
-                let new = u32x8::from_slice(simd, &window[first..][..8]) >> HALO as u32;
-                let changed = (old ^ new) & u32x8::from_slice(simd, &MIDDLE[first..][..8]);
+                let old = eight(simd, rows, first);
+                let changed = (old ^ eight(simd, window, first)) & eight(simd, &MIDDLE, first);
                 (old ^ changed).store_slice(&mut rows[first..][..8]);
                 anywhere |= changed;
-                same_rows |= changed.simd_eq(0).to_bitmask() << first;
+                groups |= changed.simd_eq(0).select(u32x8::splat(simd, 0), eight(simd, &FELT_BY, first));
             }
-            // The window's rows 4j to 4j + 3 are what its groups j - 1 and j can feel.
-            let fours = any_in_nibbles(!same_rows as u32);
-            let changed = anywhere.as_slice().iter().fold(0, |all, row| all | row);
-            self.wake(column, Groups::from(fours | fours << 1) << ((group - 1) % GROUPS), changed);
+            let report = (anywhere & ENDS | groups).as_slice().iter().fold(0, |all, row| all | row);
+            self.wake(column, group - 1, (report >> REPORT) as u16, report);
         }
     }
-
-    /// Each column with the rows that may hold cells.
-    fn occupied(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        let spans = self.used.iter().zip(&self.awake).map(|(used, awake)| span(used | awake));
-        spans.enumerate().filter(|(_, rows)| !rows.is_empty())
-    }
-
-    pub fn population(&self) -> u64 {
-        dispatch!(self.kernel.level, _ => {
-            let mut population = 0;
-            for (column, rows) in self.occupied() {
-                for row in &self.cells[column][rows] {
-                    population += row.count_ones();
-                }
-            }
-            population.into()
-        })
-    }
-
-    pub fn rows(&self) -> Rows {
-        let mut filled = Vec::with_capacity(256);
-        for (column, rows) in self.occupied() {
-            filled
-                .extend(rows.filter(|&y| self.cells[column][y] != 0).map(|y| (y * COLUMNS + column) as u16));
-        }
-        filled.sort_unstable();
-        let mut rows = Rows::new(1);
-        for (y, column) in filled.into_iter().map(usize::from).map(|place| (place / COLUMNS, place % COLUMNS))
-        {
-            rows.put(
-                (column * WIDTH) as i64 - ORIGIN[0],
-                y as i64 - ORIGIN[1],
-                &[self.cells[column][y].into()],
-            );
-        }
-        rows
-    }
-}
-
-/// A bit for each four, set if any of them is.
-#[inline(always)]
-fn any_in_nibbles(bits: u32) -> u32 {
-    let pairs = bits | bits >> 1;
-    let spread = (pairs | pairs >> 2) & 0x1111_1111;
-    // The product brings the lowest two bits of each byte together in the top byte.
-    ((spread | spread >> 3) & 0x0303_0303).wrapping_mul(0x0104_1040) >> 24
 }

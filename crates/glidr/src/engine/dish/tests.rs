@@ -4,17 +4,17 @@ use super::*;
 use crate::pattern::Cells;
 use crate::{Loader, Options, Pattern, kernel};
 
-fn in_dish(dish: &Dish, like: &Pattern) -> Pattern {
+fn in_dish(dish: &Dish, well: usize, like: &Pattern) -> Pattern {
     Pattern::new(
-        Cells::Rows(Default::default(), dish.rows()),
+        Cells::Rows(Default::default(), dish.rows(well)),
         like.rule().clone(),
         0u32.into(),
         like.notes().clone(),
     )
 }
 
-fn load(dish: &mut Dish, soup: &Pattern) {
-    dish.load(&soup.cells().region(&[(-50).into(), (-50).into()], [100; 2]).moved([-50; 2]));
+fn load(dish: &mut Dish, well: usize, soup: &Pattern) {
+    dish.load(well, &soup.cells().region(&[(-50).into(), (-50).into()], [100; 2]).moved([-50; 2]));
 }
 
 #[test]
@@ -27,36 +27,64 @@ fn soups_grow_as_on_the_plane_until_they_reach_the_rim() {
             let setup = Setup::new(&soups[0], &Options::new()).unwrap();
             let mut dish =
                 Dish::new(&Setup { kernel: Kernel::new(soups[0].rule(), level).into(), ..setup }).unwrap();
-            for soup in &soups {
-                load(&mut dish, soup);
-                let left = dish.advance(800);
-                let expected = soup.advance(800 - left).unwrap();
-                assert!(
-                    in_dish(&dish, soup) == expected && expected.population() == dish.population().into(),
-                    "{rule} with {name}"
-                );
-                overflows += usize::from(left > 0);
+            // The second round finds the wells used.
+            for soups in [&soups[..WELLS], &soups[soups.len() - WELLS..]] {
+                soups.iter().enumerate().for_each(|(well, soup)| load(&mut dish, well, soup));
+                let check = |dish: &Dish, well: usize, time: u64| {
+                    let expected = soups[well].advance(time).unwrap();
+                    assert!(in_dish(dish, well, &soups[well]) == expected, "{rule} with {name}");
+                    assert_eq!(expected.population(), dish.population(well).into());
+                };
+                let (mut wells, mut left) = (Vec::from_iter(0..WELLS), 800);
+                while let Some((full, rest)) = dish.advance(left) {
+                    check(&dish, full, 800 - rest);
+                    dish.empty(full);
+                    wells.retain(|&well| well != full);
+                    (left, overflows) = (rest, overflows + 1);
+                }
+                wells.into_iter().for_each(|well| check(&dish, well, 800));
             }
         }
     }
     assert!(overflows > 0);
 }
 
+/// Grows a pattern for up to 2,000 generations, checks that only whole gliders are missing, and counts them.
+fn gliders_removed(dish: &mut Dish, well: usize, start: &Pattern) -> u64 {
+    load(dish, well, start);
+    let (mut time, mut removed) = (0, 0);
+    while time < 2000 && dish.advance(2).is_none() {
+        (time, removed) = (time + 2, removed + dish.remove_escaped_gliders()[well]);
+    }
+    let difference = start.advance(time).unwrap().symmetric_difference(&in_dish(dish, well, start)).unwrap();
+    let counts = [&difference, &difference.advance(100).unwrap()].map(Pattern::population);
+    assert_eq!(counts, [(5 * removed).into(), (5 * removed).into()], "{start:?}");
+    dish.empty(well);
+    removed
+}
+
+fn dish_for_life() -> Dish {
+    Dish::new(&Setup::new(&"block".parse().unwrap(), &Options::new()).unwrap()).unwrap()
+}
+
 #[test]
 fn soups_lose_their_escaped_gliders_and_nothing_else() {
-    let (mut dish, mut total) =
-        (Dish::new(&Setup::new(&"block".parse().unwrap(), &Options::new()).unwrap()).unwrap(), 0);
-    for seed in 0..300 {
-        let soup = Pattern::load(format!("soup:escape{seed}")).unwrap();
-        load(&mut dish, &soup);
-        let (mut time, mut removed) = (0, 0);
-        while time < 2000 && dish.advance(2) == 0 {
-            (time, removed) = (time + 2, removed + dish.remove_escaped_gliders());
+    let (mut dish, soup) = (dish_for_life(), |seed| Pattern::load(format!("soup:escape{seed}")).unwrap());
+    assert!((0..300).map(|seed| gliders_removed(&mut dish, seed % WELLS, &soup(seed))).sum::<u64>() > 300);
+}
+
+#[test]
+fn gliders_abreast_leave_together_unless_they_collide() {
+    let (mut dish, glider) = (dish_for_life(), Pattern::load("glider").unwrap());
+    let pair = |phase: u64, dx: i64, dy: i64| {
+        let both = glider.union(&glider.advance(phase).unwrap().shift(dx, dy).unwrap()).unwrap();
+        // On each side of the line between two columns.
+        both.shift(19, 0).unwrap()
+    };
+    assert_eq!(gliders_removed(&mut dish, 0, &pair(0, 20, -20)), 2);
+    for phase in 0..4 {
+        for (dx, dy) in (3..=9).flat_map(|dx| (-9..=9).map(move |dy| (dx, dy))) {
+            gliders_removed(&mut dish, 1, &pair(phase, dx, dy));
         }
-        let difference = soup.advance(time).unwrap().symmetric_difference(&in_dish(&dish, &soup)).unwrap();
-        let counts = [&difference, &difference.advance(100).unwrap()].map(Pattern::population);
-        assert_eq!(counts, [(5 * removed).into(), (5 * removed).into()], "{seed}");
-        total += removed;
     }
-    assert!(total > 300);
 }
