@@ -130,6 +130,8 @@ def test_pictures_need_no_network(tmp_path):
 )
 def test_long_calls_release_the_gil_and_answer_ctrl_c(endless):
     soup = glidr.load("random:200x200", "B34/S34:T200,200")
+    # A job started in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is Python code, so it runs only if the call lets go of the GIL.
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
