@@ -19,6 +19,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     };
     if let Ok(mut simulation) = Simulation::new(glider, &Options::new().threads(1).memory(1 << 20)) {
         let _ = simulation.advance(2);
-        assert_eq!(simulation.population(), simulation.pattern().population());
+        assert_eq!(simulation.population(), simulation.pattern().unwrap().population());
     }
 });
