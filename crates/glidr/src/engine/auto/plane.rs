@@ -21,6 +21,8 @@ use crate::pattern::Cells;
 
 /// The share of the job's time on tiles that HashLife may lose.
 const STAKE: f64 = 0.16;
+/// With a circuit at its leaves, HashLife learns a small machine in about so many seconds. It may lose those too.
+const LESSON: f64 = 0.012;
 /// Seconds to carry 32x32 cells from one engine to the other, and for tiles to take them a generation on.
 const MOVE_COST: f64 = 1.5e-6;
 const STEP_COST: f64 = 6e-9;
@@ -80,7 +82,11 @@ impl Plane {
     }
 
     fn stake(&self, remaining: &BigUint) -> f64 {
-        STAKE * (self.total.seconds + self.seconds_on_tiles(remaining))
+        let job = self.total.seconds + self.seconds_on_tiles(remaining);
+        // A job that is hardly longer than the lesson cannot repay it.
+        let lesson =
+            if self.setup.kernel.is_circuit() { (job / 2.0 - LESSON).clamp(0.0, LESSON) } else { 0.0 };
+        STAKE * job + lesson
     }
 
     fn seconds_on_tiles(&self, remaining: &BigUint) -> f64 {
