@@ -33,7 +33,7 @@ from peers import (
     timed,
 )
 
-ROUNDS = 3
+ROUNDS = 5
 RACE_HEAD = "| Job | glidr | Peer | Peer's time | Speed-up | Memory, glidr / peer |\n|---|---|---|---|---|---|"
 
 
