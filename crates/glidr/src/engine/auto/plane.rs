@@ -82,11 +82,13 @@ impl Plane {
     }
 
     fn stake(&self, remaining: &BigUint) -> f64 {
+        STAKE * (self.total.seconds + self.seconds_on_tiles(remaining)) + self.lesson(remaining)
+    }
+
+    /// A job that is hardly longer than the lesson cannot repay it.
+    fn lesson(&self, remaining: &BigUint) -> f64 {
         let job = self.total.seconds + self.seconds_on_tiles(remaining);
-        // A job that is hardly longer than the lesson cannot repay it.
-        let lesson =
-            if self.setup.kernel.is_circuit() { (job / 2.0 - LESSON).clamp(0.0, LESSON) } else { 0.0 };
-        STAKE * job + lesson
+        if self.setup.kernel.is_circuit() { (job / 2.0 - LESSON).clamp(0.0, LESSON) } else { 0.0 }
     }
 
     fn seconds_on_tiles(&self, remaining: &BigUint) -> f64 {
@@ -132,7 +134,7 @@ impl Plane {
     fn after_round(&mut self, settling: bool, remaining: &BigUint) {
         let moving = 2e-4 + self.engine().memory() as f64 / 600.0 * MOVE_COST;
         if !settling
-            && self.stake(remaining) - self.lost > (2.0 * moving).max(self.lost)
+            && self.stake(remaining) - self.lost > (2.0 * moving).max(self.lost - self.lesson(remaining))
             && self.seconds_on_tiles(remaining) > 4.0 * moving
         {
             self.grace = 0.0;
