@@ -169,12 +169,12 @@ impl Tiles {
         }
         self.changes.resize(self.stepped.len(), 0);
 
+        let task = self.task();
         let Store { axes, tiles, places, cells: [resting, moved], halo, .. } = &mut self.store;
         let (source, target) = if self.phase == Phase::Resting { (resting, moved) } else { (moved, resting) };
         let (kernel, target) = (&*self.setup.kernel, Target::new(target));
         let step =
             Step { kernel, axes, tiles, places, source, target, from: self.phase, halo: *halo, stride };
-        let task = TILES_PER_TASK.div_ceil(kernel.cost()).next_multiple_of(16);
         match self.setup.workers.pool_if(self.stepped.len() >= 4 * task) {
             Some(pool) => pool.install(|| {
                 let tasks = self.stepped.par_chunks(task).zip(self.changes.par_chunks_mut(task));
@@ -190,6 +190,11 @@ impl Tiles {
         self.setup.odd = self.setup.kernel.is_odd_after(stride);
         self.phase = self.phase.other();
         Ok(())
+    }
+
+    /// How many tiles a thread takes at a time.
+    fn task(&self) -> usize {
+        TILES_PER_TASK.div_ceil(self.setup.kernel.cost()).next_multiple_of(16)
     }
 
     fn stride(&self) -> usize {
@@ -229,7 +234,12 @@ impl Engine for Tiles {
         if self.is_asleep() {
             *remaining %= 2 * self.stride();
         }
-        advance_in_slices(remaining, deadline, |most| self.slice(most))
+        // Steps are too short to be handed to the pool one by one.
+        let workers = self.setup.workers.clone();
+        match workers.pool_if(self.stepped.len() >= 4 * self.task()) {
+            Some(pool) => pool.install(|| advance_in_slices(remaining, deadline, |most| self.slice(most))),
+            None => advance_in_slices(remaining, deadline, |most| self.slice(most)),
+        }
     }
 
     fn population(&self) -> BigUint {
