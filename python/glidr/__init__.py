@@ -7,6 +7,7 @@
 
 from . import _native, find
 from ._boards import evolve, trajectory
+from ._datasets import load_boards
 from ._identity import Identity
 from ._image import Image
 from ._pattern import Bounds, Pattern, load
@@ -24,6 +25,7 @@ __all__ = [
     "evolve",
     "find",
     "load",
+    "load_boards",
     "search",
     "trajectory",
 ]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -21,8 +20,12 @@ def as_states(cells: ArrayLike) -> NDArray[np.uint8]:
     import numpy as np
 
     given = np.asarray(cells)
-    if given.dtype == np.uint8 or given.dtype == np.bool_:
-        return np.asarray(given.view(np.uint8), order="C")
+    if given.dtype == np.uint8:
+        return np.asarray(given, order="C")
+    if given.dtype == np.bool_:
+        # Pillow's booleans hold 255 for true.
+        raw = np.asarray(given.view(np.uint8), order="C")
+        return raw if raw.max(initial=0) <= 1 else np.minimum(raw, 1)
     if given.dtype.kind not in "iuf":
         raise ValueError(f"cells must be numbers, not {given.dtype}")
     with np.errstate(invalid="ignore"):
@@ -54,17 +57,6 @@ def states_of(pattern: _native.Pattern, region: Rectangle | None, true_states: b
     if max(width, height, width * height) > _MOST_ARRAY_CELLS:
         raise ValueError("an array has at most 2^32 cells; ask for a smaller region")
     return pattern.states((x, y), width, height, true_states).reshape(height, width)
-
-
-def wants_true_states(pattern: _native.Pattern, true_states: bool | None) -> bool:
-    """For a public function to call. It warns that function's caller, if the choice matters and was not made."""
-    if true_states is None and pattern.has_b0():
-        warnings.warn(
-            f"{pattern.rule()} has B0, so this array is the difference from a background that may be alive; "
-            "pass true_states=True for the cells themselves, or true_states=False to keep it so",
-            stacklevel=3,
-        )
-    return bool(true_states)
 
 
 def as_counts(counts: list[int]) -> NDArray[Any]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, final
 
 from . import _native
 from ._arguments import Count, Rectangle, StrPath, count, positive, rectangle, rule_bearer, warn, whole
-from ._arrays import as_cells, as_counts, as_states, states_of, wants_true_states
+from ._arrays import as_cells, as_counts, as_states, states_of
 from ._identity import Identity
 from ._image import Image, draw
 
@@ -43,7 +43,7 @@ def load(
     `rule` replaces the input's rule and grid. `seed` and `density` are those of "random:WxH".
     `input_format`, such as "grid" or "pairs", forces how a file is read. `alive` is the symbol of a grid's
     live cells, or for an image "dark" or "light".
-    Bad input raises ValueError, and doubtful input gives a warning. For a file that is missing the
+    Bad input, and input with two meanings, raises ValueError. For a file that is missing the
     error is also a FileNotFoundError, and for one that may not be read a PermissionError.
     """
     native, doubts = _native.Pattern.load(input, rule, rules_dir, whole("seed", seed), density, (input_format, alive))
@@ -77,24 +77,22 @@ class Pattern:
         return pattern
 
     @staticmethod
-    def from_numpy(cells: ArrayLike, rule: str = "B3/S23", *, true_states: bool | None = None) -> Pattern:
+    def from_numpy(cells: ArrayLike, rule: str = "B3/S23", *, true_states: bool = True) -> Pattern:
         """From states indexed [y, x]. The first is at (0, 0), or the array is centred on a bounded grid.
 
-        Under a rule with B0, `true_states` says whether 1 is a live cell, or one that differs from the background.
-        If it is not given, the second is taken, with a warning.
+        1 is a live cell, also under a rule with B0. With `true_states=False` it is one that differs from the background.
         """
         states = as_states(cells)
         if states.ndim != 2:
             raise ValueError(f"cells must be numbers in two dimensions, not in {states.ndim}")
-        like = rule_bearer(rule)
-        return Pattern._of(_native.Pattern.from_states(states, like, wants_true_states(like, true_states)))
+        return Pattern._of(_native.Pattern.from_states(states, rule_bearer(rule), true_states))
 
-    def to_numpy(self, region: Rectangle | None = None, *, true_states: bool | None = None) -> NDArray[np.uint8]:
+    def to_numpy(self, region: Rectangle | None = None, *, true_states: bool = True) -> NDArray[np.uint8]:
         """The states of (x, y, width, height), indexed [y, x]: by default a bounded grid, or else `bounds`.
 
         `true_states` is as in `from_numpy`.
         """
-        return states_of(self._core, region, wants_true_states(self._core, true_states))
+        return states_of(self._core, region, true_states)
 
     @staticmethod
     def from_cells(cells: ArrayLike | Iterable[Sequence[int]], rule: str = "B3/S23") -> Pattern:
@@ -239,7 +237,7 @@ class Pattern:
         return Pattern._of(self._core.crop(rectangle(region)))
 
     def save(self, path: StrPath) -> None:
-        """Writes the format that the extension names, whole or not at all, and warns of what it cannot keep."""
+        """Writes the format that the extension names, whole or not at all, unless the pattern would then act otherwise."""
         warn(self._core.save(path))
 
     def to_rle(self) -> str:

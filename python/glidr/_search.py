@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import final
 
 from . import _native
 from ._arguments import StrPath, positive, whole
 from ._pattern import Pattern
-from ._signals import unwinding_on_signals
+from ._signals import tell_of_rescue, unwinding_on_signals
 
 _NO_END = 2**64 - 1
 _PATTERNS_AT_ONCE = 4096
@@ -114,15 +114,17 @@ def soup_range(first: int, soups: int) -> range:
 
 @contextmanager
 def census_run(search: _native.Search, checkpoint: StrPath | None, interval: float) -> Iterator[_native.CensusRun]:
-    """A census that starts from the checkpoint, if there is one, and is saved there however the block ends."""
+    """A census that starts from the checkpoint, if there is one. It is saved however the block ends, there or in a new file."""
     run = _native.CensusRun(search)
-    if checkpoint is None:
-        yield run
-        return
     with unwinding_on_signals():
         try:
-            run.checkpoint(checkpoint, interval)
+            if checkpoint is not None:
+                run.checkpoint(checkpoint, interval)
             yield run
+        except BaseException:
+            if checkpoint is None and run.soups() > 0:
+                tell_of_rescue(run.rescue())
+            raise
         finally:
             run.close()
 
@@ -143,7 +145,8 @@ def search(
 
     The search goes on from `checkpoint` if that file exists. It is written every `checkpoint_every`
     seconds and when the search ends, also by Ctrl-C, SIGTERM, SIGHUP or an error. A file that another
-    search has as its checkpoint is refused with an OSError.
+    search has as its checkpoint is refused with an OSError. With no checkpoint, a search that is cut
+    short is saved in a new `glidr-search.json`.
 
     What is not given is taken from the checkpoint. Failing that, the seed is a fresh one, the rule is
     B3/S23, the symmetry is C1, and the soups have no end, which needs a checkpoint.
@@ -171,12 +174,22 @@ def search(
 
 
 def census(
-    patterns: Iterable[Pattern], *, rule: str = "B3/S23", rules_dir: StrPath | None = None, threads: int | None = None
+    patterns: Iterable[Pattern],
+    *,
+    rule: str | None = None,
+    rules_dir: StrPath | None = None,
+    threads: int | None = None,
 ) -> SearchResult:
-    """Takes a census of any patterns, under `rule`. The result gives their RLE in place of seeds."""
-    native = _native.Search.of_supplied(_native.Pattern.empty(rule, rules_dir), positive("threads", threads))
-    run = _native.CensusRun(native)
+    """Takes a census of any patterns, which must all have one rule unless `rule` replaces theirs.
+
+    The result gives their RLE in place of seeds.
+    """
     unread = iter(patterns)
+    first = list(islice(unread, 1))
+    like = first[0]._core if first and rule is None else _native.Pattern.empty(rule or "B3/S23", rules_dir)
+    native = _native.Search.of_supplied(like, positive("threads", threads))
+    run = _native.CensusRun(native)
+    unread = chain(first, unread)
     while batch := [pattern._core for pattern in islice(unread, _PATTERNS_AT_ONCE)]:
-        run.extend(native, *native.supply(batch))
+        run.extend(native, *native.supply(batch, rule is not None))
     return SearchResult._of(run.census())

@@ -1,9 +1,11 @@
 """Saving work before a signal ends the process."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from types import FrameType
 
 _FATAL_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
@@ -41,3 +43,8 @@ def unwinding_on_signals() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
         if received:
             signal.raise_signal(received[0])
+
+
+def tell_of_rescue(path: str | PathLike[str]) -> None:
+    """Not a warning, since a filter could hide that, or turn it into an exception in place of the interrupt."""
+    print(f"glidr: the search is saved. To go on, give checkpoint={str(path)!r}.", file=sys.stderr)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, final
 
 from . import _native
 from ._arguments import Count, Rectangle, StrPath, count, positive, warn
-from ._arrays import as_counts, states_of, wants_true_states
+from ._arrays import as_counts, states_of
 from ._pattern import Bounds, Pattern
 from ._signals import unwinding_on_signals
 
@@ -58,10 +58,9 @@ class Simulation:
         """The present generation, as a value."""
         return Pattern._of(self._core.pattern())
 
-    def to_numpy(self, region: Rectangle | None = None, *, true_states: bool | None = None) -> NDArray[np.uint8]:
+    def to_numpy(self, region: Rectangle | None = None, *, true_states: bool = True) -> NDArray[np.uint8]:
         """The present generation, as `Pattern.to_numpy` gives it."""
-        pattern = self._core.pattern()
-        return states_of(pattern, region, wants_true_states(pattern, true_states))
+        return states_of(self._core.pattern(), region, true_states)
 
     def advance(
         self,
@@ -74,7 +73,8 @@ class Simulation:
         """Advances by so many generations, or to generation `to`, or else by one.
 
         `checkpoint` is an .mc or .rle file. It is written every `checkpoint_every` seconds and when the call
-        ends, also by Ctrl-C, SIGTERM, SIGHUP or an error. To resume, load it and advance with `to`.
+        ends, also by Ctrl-C, SIGTERM, SIGHUP or an error. A simulation from the same start goes on
+        from it. Any other file that exists is refused.
         """
         if generations is not None and to is not None:
             raise ValueError("give generations or to, not both")

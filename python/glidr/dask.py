@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 try:
-    from distributed import Client, Future, wait
+    from distributed import Client, Future, KilledWorker, wait
     from tqdm.auto import tqdm
 except ImportError as error:
     raise ImportError("glidr.dask needs more packages: pip install 'glidr[dask]'") from error
@@ -29,6 +29,8 @@ _TASKS_PER_THREAD = 2
 _MOST_GROWTH = 4
 _SECONDS_BETWEEN_LOOKS = 1
 _SECONDS_TO_FETCH = 5
+# Dask gives a task up once three workers have died with it. On pre-emptible nodes that is no fault of the task's.
+_MOST_RESUBMISSIONS = 10
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,14 @@ class _Part:
     seconds: float
 
 
+@dataclass(frozen=True)
+class _Task:
+    """Some soups, and how often they have been sent again."""
+
+    soups: range
+    resubmissions: int = 0
+
+
 def _count(settings: _Settings, first: int, end: int, version: str) -> _Part:
     """Runs on a worker. Each task checks the version, since a worker may join at any time."""
     if version != _native.VERSION:
@@ -72,7 +82,7 @@ class _Dispatcher:
         self._settings = settings
         self._run = run
         self._unsent = soups
-        self._in_flight: set[Future[_Part]] = set()
+        self._in_flight: dict[Future[_Part], _Task] = {}
         self._task_soups = _FIRST_TASK_SOUPS
         self._most_tasks = 0
         self._had_workers = True
@@ -92,12 +102,18 @@ class _Dispatcher:
 
     def _next_part(self) -> _Part | None:
         try:
-            task = wait(self._in_flight, _SECONDS_BETWEEN_LOOKS, return_when="FIRST_COMPLETED").done.pop()
+            task = wait(list(self._in_flight), _SECONDS_BETWEEN_LOOKS, return_when="FIRST_COMPLETED").done.pop()
             # A finished task can still be lost with its worker.
             part: _Part = task.result(_SECONDS_TO_FETCH)
         except asyncio.TimeoutError:
             return None
-        self._in_flight.remove(task)
+        except KilledWorker:
+            lost = self._in_flight.pop(task)
+            if lost.resubmissions == _MOST_RESUBMISSIONS:
+                raise
+            self._send(_Task(lost.soups, lost.resubmissions + 1))
+            return None
+        del self._in_flight[task]
         return part
 
     def close(self) -> None:
@@ -133,9 +149,12 @@ class _Dispatcher:
         # Tasks shrink towards the end, so that all workers finish together.
         fair_share = max(_FIRST_TASK_SOUPS, (self._unsent.stop - first) // self._most_tasks)
         end = min(end, first + self._task_soups, first + fair_share)
-        task = self._client.submit(_count, self._settings, first, end, _native.VERSION, pure=False)
-        self._in_flight.add(task)
+        self._send(_Task(range(first, end)))
         self._unsent = range(end, self._unsent.stop)
+
+    def _send(self, task: _Task) -> None:
+        arguments = self._settings, task.soups.start, task.soups.stop, _native.VERSION
+        self._in_flight[self._client.submit(_count, *arguments, pure=False)] = task
 
 
 def _check_versions(client: Client) -> None:

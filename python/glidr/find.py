@@ -1,6 +1,7 @@
 """Finding predecessors, still lifes, spaceships and oscillators, in isotropic rules with two states and no B0.
 
 Every function takes `count`, for several different patterns, `timeout` in seconds, `threads`, and `memory` in bytes.
+If the time runs out first, it raises `Timeout`.
 """
 
 import math
@@ -13,7 +14,7 @@ from ._arguments import StrPath, positive, rule_bearer, whole
 from ._pattern import Pattern
 from ._signals import unwinding_on_signals
 
-__all__ = ["Finding", "oscillator", "predecessor", "spaceship", "still_life"]
+__all__ = ["Finding", "Timeout", "oscillator", "predecessor", "spaceship", "still_life"]
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Finding:
     """The result of a search. It is true if something was found."""
 
     outcome: Literal["found", "none", "unknown"]
-    """It is "none" if all of the room has been searched, and "unknown" if the time ran out first."""
+    """It is "none" if all of the room has been searched, and "unknown" if only a part of it could be."""
     patterns: tuple[Pattern, ...]
     orphan: bool | None
     """If there is no predecessor or still life: True if no room would help, and False if more might."""
@@ -35,6 +36,18 @@ class Finding:
 
     def __bool__(self) -> bool:
         return bool(self.patterns)
+
+
+class Timeout(TimeoutError):
+    """The time ran out before the search was complete."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(f"the time ran out, with {len(finding.patterns)} found")
+        self.finding = finding
+        """What had been found by then."""
+
+    def __reduce__(self) -> tuple[type["Timeout"], tuple[Finding]]:
+        return Timeout, (self.finding,)
 
 
 def predecessor(
@@ -93,10 +106,9 @@ def spaceship(
     elif speed is None or period is not None or displacement is not None:
         raise ValueError("give a speed, or a period and a displacement")
     finder = _within_room(_native.Finder.periodic(rule_bearer(rule, rules_dir), speed), width, size, symmetry)
-    if checkpoint is None:
-        return _find(finder, count, timeout, threads, memory)
-    with unwinding_on_signals():
-        return _find(finder.checkpoint(checkpoint, checkpoint_every), count, timeout, threads, memory)
+    if checkpoint is not None:
+        finder = finder.checkpoint(checkpoint, checkpoint_every)
+    return _find(finder, count, timeout, threads, memory)
 
 
 def oscillator(
@@ -136,7 +148,11 @@ def _within_room(
 
 
 def _find(finder: _native.Finder, count: int, timeout: float, threads: int | None, memory: int | None) -> Finding:
-    outcome, patterns, orphan, partial = finder.find(
-        whole("count", count, least=1), timeout, positive("threads", threads), positive("memory", memory)
-    )
-    return Finding(outcome, tuple(map(Pattern._of, patterns)), orphan, Pattern._of(partial) if partial else None)
+    with unwinding_on_signals():
+        outcome, patterns, orphan, partial, is_stopped = finder.find(
+            whole("count", count, least=1), timeout, positive("threads", threads), positive("memory", memory)
+        )
+    finding = Finding(outcome, tuple(map(Pattern._of, patterns)), orphan, Pattern._of(partial) if partial else None)
+    if is_stopped:
+        raise Timeout(finding)
+    return finding

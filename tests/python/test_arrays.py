@@ -1,8 +1,6 @@
 import signal
 import subprocess
 import sys
-import threading
-import warnings
 
 import glidr
 import numpy as np
@@ -17,12 +15,6 @@ def plain(boards, born, stay, edges):
 
 def soups(*shape):
     return np.random.default_rng(1).integers(0, 2, shape, np.uint8)
-
-
-@pytest.fixture
-def interrupt():
-    """Presses Ctrl-C a moment after it is called."""
-    return threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start
 
 
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
@@ -74,18 +66,67 @@ def test_ctrl_c_stops_many_boards(interrupt):
         glidr.evolve(boards, 4_000_000)
 
 
-def test_b0_warns_unless_the_kind_of_states_is_chosen():
+def test_arrays_hold_the_true_states_under_b0():
     board = soups(8, 8)
-    rule = "B04/S38:T8,8"
-    with pytest.warns(UserWarning, match="true_states"):
-        stored = glidr.Pattern.from_numpy(board, rule)
-    with pytest.warns(UserWarning, match="true_states"):
-        assert np.array_equal(stored.to_numpy(), board)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        later = glidr.Pattern.from_numpy(board, rule, true_states=True).advance()
-        assert np.array_equal(later.to_numpy(true_states=True), plain(board, [0, 4], [3, 8], "wrap"))
-        assert np.array_equal(np.asarray(later), 1 - later.to_numpy(true_states=False))
+    later = glidr.Pattern.from_numpy(board, "B04/S38:T8,8").advance()
+    assert np.array_equal(later.to_numpy(), plain(board, [0, 4], [3, 8], "wrap"))
+    assert np.array_equal(glidr.Simulation(later).to_numpy(), np.asarray(later))
+    assert np.array_equal(later.to_numpy(), 1 - later.to_numpy(true_states=False))
+
+
+def test_booleans_may_hold_255_as_pillows_do():
+    raw = np.array([[0, 255, 0], [0, 0, 255], [255, 255, 255]], np.uint8).view(bool)
+    assert glidr.Pattern.from_numpy(raw) == glidr.load("glider")
+
+
+def test_what_numpy_saves_is_read(tmp_path):
+    board = soups(9, 90)
+    for dtype in (bool, np.uint8, int, float):
+        np.save(tmp_path / "a.npy", np.asfortranarray(board, dtype))
+        np.savetxt(tmp_path / "b.txt", board.astype(dtype))
+        (tmp_path / "c.txt").write_text(repr(board.astype(dtype)))
+        for name in ("a.npy", "b.txt", "c.txt"):
+            assert glidr.load(tmp_path / name) == glidr.Pattern.from_numpy(board)
+
+
+def test_a_board_on_each_row_loads_as_an_array(tmp_path):
+    path = tmp_path / "train.csv"
+    path.write_text("id,delta,start_0,start_1,start_2,start_3,stop_0,stop_1,stop_2,stop_3\n7,1,0,1,1,1,1,1,1,1\n")
+    assert glidr.load_boards(path, "start").tolist() == [[[0, 1], [1, 1]]]
+    assert glidr.load_boards(path, "stop", width=4).shape == (1, 1, 4)
+    with pytest.raises(ValueError, match="columns='start' or columns='stop'"):
+        glidr.load_boards(path)
+    with pytest.raises(ValueError, match="load_boards"):
+        glidr.load(path)
+
+
+def test_a_script_that_runs_again_goes_on_from_its_checkpoint_and_spares_other_files(tmp_path):
+    acorn = glidr.load("acorn")
+    for _ in range(2):
+        run = glidr.Simulation(acorn)
+        for generation in (100, 200):
+            run.advance(to=generation, checkpoint=tmp_path / "a.mc")
+            assert run.pattern == acorn.advance(generation)
+    with pytest.raises(ValueError, match="another job"):
+        glidr.Simulation(glidr.load("glider")).advance(checkpoint=tmp_path / "a.mc")
+    assert glidr.load(tmp_path / "a.mc").generation == 200
+
+
+FORKING = """
+import os, signal, glidr
+run = glidr.Simulation(glidr.load("random:2000x2000", "B3/S23:T2000,2000"), threads=2)
+run.advance(50)
+if os.fork() == 0:
+    signal.alarm(60)
+    run.advance(50)
+    print(run.generation)
+else:
+    os.wait()
+"""
+
+
+def test_a_forked_child_can_use_a_simulation():
+    assert subprocess.check_output([sys.executable, "-c", FORKING], text=True) == "100\n"
 
 
 def test_a_simulation_steps_counts_and_settles():

@@ -13,7 +13,16 @@ def test_each_kind_is_found():
 def test_none_and_unknown_are_told_apart(tmp_path):
     assert glidr.find.predecessor(glidr.load("2o!", "B/S0")).orphan
     assert glidr.find.spaceship("c/4", width=10, symmetry="mirror").outcome == "none"
-    stopped = glidr.find.spaceship("c/19", width=9, timeout=0.3, checkpoint=tmp_path / "search.json")
-    assert (bool(stopped), stopped.outcome) == (False, "unknown")
+    with pytest.raises(TimeoutError) as stopped:
+        glidr.find.spaceship("c/19", width=9, timeout=0.3, checkpoint=tmp_path / "search.json")
+    assert stopped.value.finding.outcome == "unknown"
     with pytest.raises(ValueError, match="another search"):
         glidr.find.spaceship("c/17", width=9, checkpoint=tmp_path / "search.json")
+
+
+def test_ctrl_c_saves_a_search_that_has_no_checkpoint(interrupt):
+    interrupt()
+    with pytest.raises(KeyboardInterrupt):
+        glidr.find.spaceship("c/19", width=9)
+    with pytest.raises(ValueError, match="another search"):
+        glidr.find.spaceship("c/17", width=9, checkpoint="glidr-find.json")

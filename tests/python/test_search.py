@@ -8,6 +8,7 @@ import sys
 import time
 import warnings
 
+import dask
 import glidr
 import glidr.dask
 import pytest
@@ -169,3 +170,35 @@ glidr.dask.search(client, seed="k", soups=10**12, checkpoint="census.json", prog
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, stdout=subprocess.PIPE, check=False)
     assert done.returncode == -signal.SIGTERM
     assert glidr.SearchResult.load(tmp_path / "census.json").soups == int(done.stdout) > 0
+
+
+def test_ctrl_c_saves_a_search_that_has_no_checkpoint(interrupt, capsys):
+    interrupt()
+    with pytest.raises(KeyboardInterrupt):
+        glidr.search(seed="k", soups=10**12)
+    assert "checkpoint='glidr-search.json'" in capsys.readouterr().err
+    assert glidr.SearchResult.load("glidr-search.json").soups > 0
+
+
+def test_a_census_is_in_the_rule_of_its_patterns():
+    in_seeds = glidr.load("o$bo!", "B2/S")
+    assert glidr.census([in_seeds]).census == {"xp2_12": 1}
+    assert glidr.census([in_seeds], rule="Life").census == {}
+    with pytest.raises(ValueError, match="pattern 2 is in the rule B2/S"):
+        glidr.census([glidr.load("block"), in_seeds])
+
+
+def test_a_task_that_dask_gives_up_is_sent_again():
+    settings = {"distributed.scheduler.allowed-failures": 0}
+    with (
+        dask.config.set(settings),
+        Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client,
+    ):
+        victims = list(client.run(os.getpid).values())[:1]
+
+        def kill_one(_soups):
+            if victims:
+                os.kill(victims.pop(), signal.SIGKILL)
+
+        result = glidr.dask.search(client, seed="k", soups=6000, progress=kill_one)
+    assert result == glidr.search(seed="k", soups=6000)

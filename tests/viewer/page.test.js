@@ -299,7 +299,8 @@ scenario("a link opens, and Share gives one that opens the same", ["--paused"], 
   await sees({ generation: 0, population: 0 });
 
   await page.goto("about:blank");
-  await page.goto(`${link}&compact`);
+  assert.doesNotMatch(link, /[0-9a-f]{32}/, "it gives the secret away");
+  await page.goto(`${new URL(link, host.address)}&compact`);
   await sees({ generation: 8, population: 5 });
   assert.equal(await page.locator("#rule").inputValue(), "B36/S23:T20+1,20");
   assert.equal(await page.locator("header").isVisible(), false);

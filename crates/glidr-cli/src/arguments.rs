@@ -6,12 +6,15 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use glidr::{BigUint, EngineKind, Loaded, Loader, Options, Pattern, Simulation, input_formats, parse_count};
 
-use crate::failure::{Failure, warn, warn_of};
+use crate::failure::{Failure, warn};
+use crate::pipe;
 use crate::shell::CommandLine;
 use crate::values::{MIB, bytes, folder};
 
 pub const INPUT: &str = "A pattern file, - for standard input, a name (glider, acorn, r-pentomino, pulsar, gosper-gun, ...), \
                          an apgcode, soup:SEED, random:WxH, or RLE such as 'bo$2bo$3o!'";
+
+const DEFAULT_DENSITY: f64 = 0.5;
 
 #[derive(Args)]
 pub struct Source {
@@ -25,6 +28,16 @@ pub struct Source {
 impl Source {
     pub fn load(&self) -> Result<Loaded, Failure> {
         self.reading.load(&self.input)
+    }
+
+    /// Adds the words that give the same input again.
+    pub fn repeat(&self, line: &mut CommandLine) {
+        if pipe::is_standard_output(&self.input) {
+            line.word("-")
+        } else {
+            line.path(&self.input)
+        };
+        self.reading.repeat(line);
     }
 }
 
@@ -51,7 +64,7 @@ pub struct Reading {
     seed: u64,
 
     /// The share of live cells in random:WxH, from 0 to 1
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, help_heading = "Input")]
+    #[arg(long, value_name = "SHARE", default_value_t = DEFAULT_DENSITY, help_heading = "Input")]
     density: f64,
 }
 
@@ -74,21 +87,24 @@ impl Reading {
             loader = loader.alive(symbol);
         }
         let loaded = loader.load(input)?;
-        for warning in &loaded.warnings {
-            warn_of(with_option(warning));
-        }
+        warn(&loaded.warnings);
         Ok(loaded)
     }
-}
 
-/// The library words its advice for any caller, and this adds the option.
-fn with_option(warning: &str) -> String {
-    if warning.contains("give the input format") {
-        format!("{warning} with --input-format")
-    } else if warning.ends_with("is alive") {
-        format!("{warning} with --alive")
-    } else {
-        warning.into()
+    fn repeat(&self, line: &mut CommandLine) {
+        let texts =
+            [("--rule", &self.rule), ("--input-format", &self.input_format), ("--alive", &self.alive)];
+        for (option, text) in texts {
+            if let Some(text) = text {
+                line.joined(option, text);
+            }
+        }
+        for folder in &self.rules_dir {
+            line.joined("--rules-dir", folder);
+        }
+        if (self.seed, self.density) != (0, DEFAULT_DENSITY) {
+            line.joined("--seed", self.seed.to_string()).joined("--density", self.density.to_string());
+        }
     }
 }
 

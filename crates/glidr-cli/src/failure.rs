@@ -4,6 +4,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use console::style;
+use glidr::Choice;
+
+use crate::report::printable_lines;
+use crate::shell;
 
 pub const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -36,11 +40,18 @@ impl Display for Failure {
             Self::Library(error) if error.is_unknown_rule() => {
                 write!(out, "{error}, or name its folder with --rules-dir")
             }
-            Self::Library(error) => error.fmt(out),
+            Self::Library(error) => error.worded(as_option).fmt(out),
             Self::Stream(error) => error.fmt(out),
-            Self::Refused(message) | Self::Usage(message) => message.fmt(out),
+            Self::Refused(message) | Self::Usage(message) => printable_lines(message).fmt(out),
             Self::Reported(_) => Ok(()),
         }
+    }
+}
+
+fn as_option(choice: &Choice) -> String {
+    match choice {
+        Choice::Format(key) => format!("--input-format {key}"),
+        Choice::Alive(symbol) => format!("--alive {}", shell::quoted(symbol.as_ref())),
     }
 }
 
@@ -70,6 +81,7 @@ pub fn warn(warnings: &[String]) {
 }
 
 pub fn warn_of(warning: impl Display) {
+    let warning = printable_lines(&warning.to_string());
     say(format_args!("{} {warning}", style("warning:").for_stderr().yellow().bold()));
 }
 

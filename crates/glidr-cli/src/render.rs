@@ -68,7 +68,7 @@ pub struct Render {
     #[arg(long, value_name = "N", value_parser = positive_count, help_heading = "Animation")]
     step: Option<BigUint>,
 
-    /// How long each frame is shown, like 40ms [default: from 50ms to 250ms]
+    /// How long each frame is shown, from 20ms to 655s [default: from 50ms to 250ms]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Animation")]
     delay: Option<Duration>,
 
@@ -90,15 +90,19 @@ impl Render {
         }
         let mut bar = Bar::new();
         let mut pattern = self.advanced_pattern(&mut bar)?;
+        let mut key = String::new();
         if self.periods {
-            pattern = self.period_map(&pattern)?;
+            (pattern, key) = self.period_map(&pattern)?;
         }
         let mut image = Vec::new();
         self.picture().write_while(&pattern, format, &mut image, |share| {
             bar.update(|_| Progress { share, message: "drawing".into() });
             true
         })?;
-        with_signals_held(|_| destination.save(&image))
+        // The file comes first, since the reader of the key may be gone.
+        with_signals_held(|_| destination.save(&image))?;
+        bar.hide();
+        print(&key)
     }
 
     fn advanced_pattern(&self, bar: &mut Bar) -> Result<Pattern, Failure> {
@@ -116,14 +120,16 @@ impl Render {
         }
     }
 
-    fn period_map(&self, oscillator: &Pattern) -> Result<Pattern, Failure> {
+    /// The pattern in its colours, and the key to those.
+    fn period_map(&self, oscillator: &Pattern) -> Result<(Pattern, String), Failure> {
         let identity = Identifier::new().options(self.resources.options()).identify(oscillator)?;
         let map = PeriodMap::new(&identity, self.theme)?;
+        let mut key = String::new();
         for (period, [red, green, blue]) in map.key {
             let swatch = style("██").true_color(red, green, blue);
-            print(&format!("{swatch} #{red:02x}{green:02x}{blue:02x}  period {period}\n"))?;
+            key += &format!("{swatch} #{red:02x}{green:02x}{blue:02x}  period {period}\n");
         }
-        Ok(map.pattern)
+        Ok((map.pattern, key))
     }
 
     fn picture(self) -> Picture {

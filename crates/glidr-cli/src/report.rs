@@ -27,6 +27,11 @@ pub fn printable(text: &str) -> String {
     )
 }
 
+/// The same, but the text keeps its line ends.
+pub fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.split('\n').map(printable)).join("\n")
+}
+
 /// A JSON integer with all its digits.
 pub fn integer(number: impl Display) -> Value {
     number.to_string().parse::<Number>().map_or(Value::Null, Value::Number)

@@ -40,7 +40,7 @@ impl fmt::Display for CommandLine {
     }
 }
 
-fn quoted(word: &OsStr) -> String {
+pub fn quoted(word: &OsStr) -> String {
     let word = word.to_string_lossy();
     if cfg!(windows) { quoted_for_windows(&word) } else { quoted_for_posix(&word) }
 }

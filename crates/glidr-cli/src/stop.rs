@@ -70,6 +70,8 @@ impl Watch {
         let watch = Self { signal: Arc::new(AtomicUsize::new(NO_SIGNAL)), deadline };
         watch.catch(SIGINT)?;
         watch.catch(SIGTERM)?;
+        #[cfg(windows)]
+        watch.catch(signal_hook::consts::SIGBREAK)?;
         // nohup works by starting a program with the signal ignored, and a handler would undo that.
         #[cfg(unix)]
         if !is_ignored(libc::SIGHUP) {

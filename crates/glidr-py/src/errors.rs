@@ -3,7 +3,7 @@
 use std::error::Error as _;
 use std::io;
 
-use glidr::{Error, ErrorKind};
+use glidr::{Choice, Error, ErrorKind};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::{PyErr, import_exception};
 
@@ -11,12 +11,19 @@ import_exception!(glidr._errors, MissingFileError);
 import_exception!(glidr._errors, RefusedFileError);
 
 pub fn raised(error: Error) -> PyErr {
-    let message = error.to_string();
+    let message = error.worded(as_keyword);
     match error.kind() {
         ErrorKind::OutOfMemory => PyMemoryError::new_err(message),
         ErrorKind::Device => PyRuntimeError::new_err(message),
         ErrorKind::Io => file_error(&error).unwrap_or_else(|| PyOSError::new_err(message)),
         _ => PyValueError::new_err(message),
+    }
+}
+
+fn as_keyword(choice: &Choice) -> String {
+    match choice {
+        Choice::Format(key) => format!("input_format={key:?}"),
+        Choice::Alive(symbol) => format!("alive={symbol:?}"),
     }
 }
 

@@ -10,8 +10,8 @@ use crate::interrupts::watched;
 use crate::pattern::Pattern;
 use crate::values::{options, seconds};
 
-/// The outcome, the patterns, whether it is an orphan, and the longest partial result.
-type Finding = (String, Vec<Pattern>, Option<bool>, Option<Pattern>);
+/// The outcome, the patterns, whether it is an orphan, the longest partial result, and whether time ran out.
+type Finding = (String, Vec<Pattern>, Option<bool>, Option<Pattern>, bool);
 
 #[pyclass(frozen)]
 pub struct Finder {
@@ -73,8 +73,25 @@ impl Finder {
     ) -> PyResult<Finding> {
         let finder =
             self.inner.clone().count(count).time(seconds(timeout)?).options(options(threads, memory));
-        let finding = watched(py, |watch| finder.find_while(|_| watch.goes_on()))?;
+        let mut state = None;
+        let finding = watched(py, |watch| {
+            let finding = finder.find_while(|_| watch.goes_on())?;
+            if !watch.goes_on() {
+                state = finding.suspend()?;
+            }
+            Ok(finding)
+        });
+        if let Some(path) = state {
+            py.import("glidr._signals")?.call_method1("tell_of_rescue", (path,))?;
+        }
+        let finding = finding?;
         let patterns = finding.patterns.into_iter().map(Pattern::from).collect();
-        Ok((finding.outcome.to_string(), patterns, finding.orphan, finding.partial.map(Pattern::from)))
+        Ok((
+            finding.outcome.to_string(),
+            patterns,
+            finding.orphan,
+            finding.partial.map(Pattern::from),
+            finding.is_stopped,
+        ))
     }
 }

@@ -187,10 +187,6 @@ impl Pattern {
         self.inner.comments().to_vec()
     }
 
-    fn has_b0(&self) -> bool {
-        self.inner.rule().has_b0()
-    }
-
     fn states<'py>(
         &self,
         py: Python<'py>,

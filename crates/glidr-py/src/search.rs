@@ -100,7 +100,7 @@ impl Search {
 
     #[staticmethod]
     fn of_supplied(like: &Pattern, threads: Option<usize>) -> PyResult<Self> {
-        let search = glidr::Search::of_supplied(like.inner.rule(), &options(threads, None));
+        let search = glidr::Search::of_supplied(&like.inner.rule().without_marks(), &options(threads, None));
         Ok(Self { inner: Mutex::new(search.map_err(raised)?) })
     }
 
@@ -109,10 +109,14 @@ impl Search {
         glidr::Search::fresh_prefix()
     }
 
-    /// Returns the number of the first, and one past the last.
-    fn supply(&self, soups: Vec<PyRef<Pattern>>) -> PyResult<(u64, u64)> {
-        let soups: Vec<glidr::Pattern> = soups.iter().map(|soup| soup.inner.clone()).collect();
-        let numbers = self.lock().supply(&soups).map_err(raised)?;
+    /// Returns the number of the first, and one past the last. It may replace their rules by its own.
+    fn supply(&self, soups: Vec<PyRef<Pattern>>, replaces_rules: bool) -> PyResult<(u64, u64)> {
+        let mut search = self.lock();
+        let in_its_rule = |soup: &PyRef<Pattern>| {
+            if replaces_rules { soup.inner.with_rule(search.rule()) } else { Ok(soup.inner.clone()) }
+        };
+        let soups: Vec<_> = soups.iter().map(in_its_rule).collect::<Result<_, _>>().map_err(raised)?;
+        let numbers = search.supply(&soups).map_err(raised)?;
         Ok((numbers.start, numbers.end))
     }
 }
@@ -182,6 +186,11 @@ impl CensusRun {
 
     fn save_if_due(&mut self, py: Python) -> PyResult<()> {
         py.detach(|| self.inner.save_if_due()).map_err(raised)
+    }
+
+    /// Saves a census that has no checkpoint in a new file, and returns that.
+    fn rescue(&mut self, py: Python) -> PyResult<PathBuf> {
+        py.detach(|| self.inner.suspend(|_| Control::Continue)).map_err(raised)
     }
 
     /// Writes the checkpoint and lets go of it now, since a traceback can keep this object alive for long.

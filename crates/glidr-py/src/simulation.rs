@@ -17,6 +17,8 @@ use crate::values::{Rectangle, Warned, options, rectangle, seconds};
 pub struct Simulation {
     inner: Mutex<glidr::Simulation>,
     options: Options,
+    /// A checkpoint knows its job by this.
+    start: glidr::Pattern,
 }
 
 impl Simulation {
@@ -40,7 +42,7 @@ impl Simulation {
     ) -> PyResult<Self> {
         let options = options(threads, memory).engine(engine.parse().map_err(raised)?);
         let inner = py.detach(|| glidr::Simulation::new(pattern.inner.clone(), &options)).map_err(raised)?;
-        Ok(Self { inner: inner.into(), options })
+        Ok(Self { inner: inner.into(), options, start: pattern.inner.clone() })
     }
 
     fn generation(&self) -> PyResult<BigUint> {
@@ -81,7 +83,8 @@ impl Simulation {
             run = run.until_stable(self.options.clone());
         }
         if let Some((path, interval)) = checkpoint {
-            run = run.checkpoint(Checkpoint::new(path, seconds(interval)?).map_err(raised)?);
+            let checkpoint = Checkpoint::new(path, seconds(interval)?).map_err(raised)?;
+            run = run.checkpoint(checkpoint.of_job_from(self.start.clone()));
         }
         let simulation = &mut *self.locked()?;
         let mut warnings = Vec::new();

@@ -44,6 +44,16 @@ pub(crate) enum Halt {
     Failed(Error),
 }
 
+impl Halt {
+    /// For work under a budget that has no end but that of the memory.
+    pub fn into_failure(self) -> Error {
+        match self {
+            Self::Failed(error) => error,
+            Self::Spent => unreachable!("the budget has no end"),
+        }
+    }
+}
+
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
         Self::Failed(error)

@@ -57,8 +57,28 @@ impl std::ops::Deref for SharedCause {
 
 type Source = Box<dyn std::error::Error + Send + Sync>;
 
+/// A way to read an input that has several meanings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// A word for [`Loader::format`](crate::Loader::format).
+    Format(&'static str),
+    /// A symbol for [`Loader::alive`](crate::Loader::alive).
+    Alive(String),
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Format(key) => write!(out, "the input format `{key}`"),
+            Self::Alive(symbol) => write!(out, "{} as the live symbol", quoted(symbol)),
+        }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 enum Cause {
+    #[error("{cause}")]
+    Ambiguous { cause: String, choices: Vec<Choice> },
     #[error("{0}")]
     Invalid(String),
     #[error("the rule {} is unknown{suggestion}: write it like B3/S23, or put its .rule file beside the pattern or in GLIDR_RULES", quoted(.name))]
@@ -88,7 +108,7 @@ impl Error {
     /// The class of the failure.
     pub fn kind(&self) -> ErrorKind {
         match *self.cause {
-            Cause::Invalid(_) | Cause::UnknownRule { .. } => ErrorKind::Invalid,
+            Cause::Invalid(_) | Cause::Ambiguous { .. } | Cause::UnknownRule { .. } => ErrorKind::Invalid,
             Cause::Unsupported(_) => ErrorKind::Unsupported,
             Cause::TooLarge(_) => ErrorKind::TooLarge,
             Cause::OverAllowance { .. } | Cause::AllowanceExhausted { .. } | Cause::MachineMemory { .. } => {
@@ -114,12 +134,43 @@ impl Error {
         matches!(*self.cause, Cause::UnknownRule { .. })
     }
 
+    /// If the input has several meanings, the ways to choose one.
+    pub fn choices(&self) -> &[Choice] {
+        match &*self.cause {
+            Cause::Ambiguous { choices, .. } => choices,
+            _ => &[],
+        }
+    }
+
+    /// The message, with its [choices](Self::choices) as the caller's user would write them.
+    pub fn worded(&self, spelling: impl Fn(&Choice) -> String) -> String {
+        let mut text = match (&self.file, self.line) {
+            (Some(file), Some(line)) => format!("{file}, line {line}: "),
+            (Some(file), None) => format!("{file}: "),
+            (None, Some(line)) => format!("line {line}: "),
+            (None, None) => String::new(),
+        };
+        text += &self.cause.to_string();
+        if let Some(member) = &self.member {
+            text += &format!(" (in the archive's {member})");
+        }
+        if !self.choices().is_empty() {
+            let choices: Vec<String> = self.choices().iter().map(spelling).collect();
+            text += &format!("; give {}", choices.join(" or "));
+        }
+        printable(&text)
+    }
+
     fn new(cause: Cause) -> Self {
         Self { cause: SharedCause(Arc::new(AssertUnwindSafe(cause))), file: None, line: None, member: None }
     }
 
     pub(crate) fn invalid(cause: impl Into<String>) -> Self {
         Self::new(Cause::Invalid(cause.into()))
+    }
+
+    pub(crate) fn ambiguous(cause: impl Into<String>, choices: impl IntoIterator<Item = Choice>) -> Self {
+        Self::new(Cause::Ambiguous { cause: cause.into(), choices: choices.into_iter().collect() })
     }
 
     pub(crate) fn unknown_rule(name: &str, suggestion: String) -> Self {
@@ -163,6 +214,11 @@ impl Error {
         self
     }
 
+    /// For a file that has no lines, and was read by way of a text.
+    pub(crate) fn without_line(self) -> Self {
+        Self { line: None, ..self }
+    }
+
     /// Names the file within an archive that the line is about.
     pub(crate) fn in_member(mut self, member: impl fmt::Display) -> Self {
         self.member = Some(member.to_string());
@@ -177,17 +233,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match (&self.file, self.line) {
-            (Some(file), Some(line)) => write!(out, "{file}, line {line}: ")?,
-            (Some(file), None) => write!(out, "{file}: ")?,
-            (None, Some(line)) => write!(out, "line {line}: ")?,
-            (None, None) => {}
-        }
-        write!(out, "{}", *self.cause)?;
-        if let Some(member) = &self.member {
-            write!(out, " (in the archive's {member})")?;
-        }
-        Ok(())
+        out.write_str(&self.worded(Choice::to_string))
     }
 }
 
@@ -200,10 +246,14 @@ impl std::error::Error for Error {
 /// A piece of the user's text, short and printable enough to stand in a message.
 pub(crate) fn quoted(text: &str) -> String {
     const MOST: usize = 60;
-    let mut shown: String =
-        text.chars().take(MOST).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    let mut shown = printable(&text[..text.char_indices().nth(MOST).map_or(text.len(), |(end, _)| end)]);
     if text.chars().nth(MOST).is_some() {
         shown.push_str("...");
     }
     format!("`{shown}`")
+}
+
+/// The text without what could steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace('\t', " ").replace(char::is_control, "\u{fffd}")
 }

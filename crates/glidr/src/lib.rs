@@ -56,7 +56,7 @@ pub use board::Board;
 pub use boards::{Boards, Edges};
 pub use count::parse_count;
 pub use engine::{EngineKind, Options};
-pub use error::{Error, ErrorKind};
+pub use error::{Choice, Error, ErrorKind};
 pub use format::{Format, Loaded, input_formats};
 pub use input::Loader;
 pub use input::names::{

@@ -12,6 +12,7 @@ use crate::format::{Format, golly};
 use crate::pattern::Pattern;
 use crate::platform::FileLock;
 use crate::platform::draft::{Draft, Existing, is_taken};
+use crate::rule::Rule;
 
 /// A pattern file to be written, in the format that its extension names; `.gz` after that compresses it.
 ///
@@ -59,6 +60,11 @@ impl Output {
         self.format
     }
 
+    /// [`Format::check_rule`], for a caller that has yet to make the pattern.
+    pub fn check_rule(&self, rule: &Rule) -> Result<()> {
+        self.format.check_rule(rule).map_err(|error| error.in_file(self.path().display()))
+    }
+
     /// Writes the pattern. If that fails, a file that was there before is untouched.
     /// Returns a warning for each thing that the format cannot keep.
     pub fn save(&self, pattern: &Pattern) -> Result<Vec<String>> {
@@ -93,13 +99,18 @@ impl Output {
         Ok(warnings)
     }
 
-    /// A new macrocell file of the same name, compressed if this one is.
+    /// A new macrocell file of the same name.
     pub(crate) fn macrocell_beside(&self) -> Result<Self> {
+        Self::unused(self.path_as_macrocell())
+    }
+
+    /// Compressed if this one is.
+    pub(crate) fn path_as_macrocell(&self) -> PathBuf {
         let path = self.path();
         if is_gzip(path) {
-            Self::unused(path.with_extension("").with_extension("mc.gz"))
+            path.with_extension("").with_extension("mc.gz")
         } else {
-            Self::unused(path.with_extension("mc"))
+            path.with_extension("mc")
         }
     }
 
@@ -127,7 +138,7 @@ enum Access {
 }
 
 impl Destination {
-    /// Checks that the file can be written. It changes nothing.
+    /// Checks that the file can be written, and is no running job's checkpoint. It changes nothing.
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
         Self::checked(path.as_ref().into(), Existing::Replace)
     }
@@ -139,7 +150,10 @@ impl Destination {
 
     fn checked(path: PathBuf, existing: Existing) -> Result<Self> {
         let destination = Self { path, access: Access::Shared(existing) };
-        Draft::of(&destination.path).map_err(|error| destination.failure(error))?;
+        let draft = Draft::of(&destination.path);
+        draft
+            .and_then(|_| FileLock::check_free(&destination.path))
+            .map_err(|error| destination.failure(error))?;
         Ok(destination)
     }
 
@@ -176,7 +190,9 @@ impl Destination {
 
     fn commit(&self, draft: Draft) -> io::Result<()> {
         match &self.access {
-            Access::Shared(existing) => draft.commit(*existing).map(drop),
+            Access::Shared(existing) => {
+                FileLock::check_free(&self.path).and_then(|()| draft.commit(*existing).map(drop))
+            }
             Access::Locked(lock) => lock.commit(draft),
         }
     }
@@ -276,7 +292,7 @@ mod tests {
     fn a_lock_outlasts_each_save_and_ends_with_its_owner() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.json");
-        let lock = || Destination::new(&path).unwrap().locked();
+        let lock = || Destination::new(&path)?.locked();
         let owner = lock().unwrap();
         for contents in [b"one", b"two"] {
             owner.save(contents).unwrap();

@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::engine::{Engine, EngineKind, Options, Setup, State};
 use crate::error::{Error, Result};
 use crate::pattern::{Bounds, Notes, Pattern};
-use crate::platform::{Allowance, Deadline};
+use crate::platform::Deadline;
 use crate::render::{Frame, Viewport};
 use crate::rule::Rule;
 
@@ -30,7 +30,7 @@ use crate::rule::Rule;
 pub struct Simulation {
     engine: Box<dyn Engine>,
     rule: Rule,
-    allowance: Allowance,
+    options: Options,
     notes: Arc<Notes>,
 }
 
@@ -40,9 +40,15 @@ impl Simulation {
         Ok(Self {
             engine: Setup::new(pattern.rule(), options)?.start(options.engine, &State::of(&pattern))?,
             rule: pattern.rule().clone(),
-            allowance: options.allowance(),
+            options: options.clone(),
             notes: pattern.notes().clone(),
         })
+    }
+
+    /// Starts again from another pattern, with the same options.
+    pub(crate) fn restart(&mut self, pattern: Pattern) -> Result<()> {
+        *self = Self::new(pattern, &self.options)?;
+        Ok(())
     }
 
     /// Advances by exactly so many generations. The count is any integer type or a [`BigUint`].
@@ -75,7 +81,7 @@ impl Simulation {
             .try_into()
             .map_err(|_| Error::invalid("a pattern cannot advance by a negative count"))?;
         let target = self.generation() + generations;
-        self.advance_within(&target, &mut Budget::new(self.allowance).with_cancel_flag(cancelled))
+        self.advance_within(&target, &mut Budget::new(self.options.allowance()).with_cancel_flag(cancelled))
     }
 
     /// Says whether it reached `target` before the budget was spent.

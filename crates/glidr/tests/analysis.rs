@@ -343,3 +343,61 @@ fn catagolues_test_soup_makes_its_oscillator() {
     let ash = Pattern::load("soup:n_GcpqZ62YqD3310086454").unwrap().advance(1000).unwrap();
     assert_eq!(ash.identify().unwrap().apgcode.unwrap(), "xp46_033y133zzzckgsxsgkczydciczy4ccy0222");
 }
+
+fn census_of(pattern: &Pattern) -> Census {
+    let mut search = Search::of_supplied(pattern.rule(), &Options::new()).unwrap();
+    let numbers = search.supply(std::slice::from_ref(pattern)).unwrap();
+    search.run(numbers).unwrap()
+}
+
+#[test]
+fn a_search_and_identify_part_objects_alike_by_the_rules_own_neighbours() {
+    for (input, rule, expected) in [
+        ("o2bo2$o2bo!", "B2c/S", ("xp2_5w5", 1)),
+        ("o$bo!", "B/S0V", ("xs1_1", 2)),
+        ("bo$o!", "B/S0H", ("xs1_1", 2)),
+        ("o$bo!", "R2,C2,S0,B,N+", ("xs1_1", 2)),
+    ] {
+        assert_eq!(census_of(&load(input, rule)).counts(), [expected], "{rule}");
+        assert_eq!(census_in_words(&identify(input, rule)), format!("{} {}", expected.1, expected.0));
+    }
+}
+
+#[test]
+fn a_replicator_has_one_code_however_long_it_was_watched() {
+    let soup = load("soup:k_u24519", "HighLife");
+    assert_eq!(census_of(&soup).samples("zz_REPLICATOR").len(), 1);
+    assert_eq!(identifier().identify(&soup).unwrap().apgcode.unwrap(), "zz_REPLICATOR");
+}
+
+#[test]
+fn supplied_soups_must_be_in_the_rule_and_be_those_that_were_counted() {
+    let new_search = || Search::of_supplied(&Default::default(), &Options::new()).unwrap();
+    assert!(new_search().supply(&[load("glider", "HighLife")]).is_err());
+    let blocks = vec![load("block", "Life"); 30];
+    let mut search = new_search();
+    let numbers = search.supply(&blocks).unwrap();
+    let census = Census::from_json(search.run(numbers).unwrap().to_json().as_bytes()).unwrap();
+    assert!(search.check_same_soups(&census).is_ok());
+    // The census keeps the cells of only the first few.
+    let mut others = blocks;
+    others[20] = load("blinker", "Life");
+    let mut search = new_search();
+    search.supply(&others).unwrap();
+    assert!(search.check_same_soups(&census).is_err());
+}
+
+#[test]
+fn columns_take_work_in_proportion_to_their_length() {
+    let looks = |count: usize| {
+        let columns = load(&("bo$2bo$3o8$".repeat(count) + "20$" + &"2o$2o4$".repeat(count) + "!"), "Life");
+        let mut looks = 0;
+        let identity = identifier().identify_while(&columns, |_| {
+            looks += 1;
+            true
+        });
+        assert_eq!(identity.unwrap().kind, Kind::Settles);
+        looks
+    };
+    assert!(looks(10_000) < 10 * looks(1000));
+}

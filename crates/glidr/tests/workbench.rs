@@ -128,3 +128,25 @@ fn populations_include_both_ends() {
     assert!(load("acorn").populations(3u32, 0u32).is_err());
     assert!(load("acorn").populations(u64::MAX, 1u32).is_err());
 }
+
+#[test]
+fn an_edit_is_not_named_after_its_source_but_credits_it() {
+    let glider = load("glider");
+    let far_block = load("block").shift(9, 9).unwrap();
+    let corner = glidr::Bounds::new(0, 0, 2u32, 3u32);
+    for edited in [&glider | &far_block, glider.union(&far_block).unwrap(), glider.crop(&corner).unwrap()] {
+        assert_eq!((edited.name(), edited.author()), (None, None));
+        assert!(edited.comments()[0].starts_with("Made from glider, by "));
+    }
+    assert_eq!(glider.difference(&far_block).unwrap().rotate(1).unwrap().name(), Some("glider"));
+}
+
+#[test]
+fn marks_are_no_cells_of_objects_or_matches() {
+    let marked = under("LifeHistory", "4B$B2AB$BCAB$4B5.3B!");
+    let block = load("block");
+    assert_eq!(marked.objects().unwrap(), [block.shift(1, 1).unwrap().with_rule(marked.rule()).unwrap()]);
+    assert_eq!(marked.matches(&block, Likeness::Same).unwrap(), marked.objects().unwrap());
+    let emptied = marked.replace(&block, &(&block - &block), Likeness::Same).unwrap();
+    assert_eq!(emptied, under("LifeHistory", "4B$B2.B$B2.B$4B5.3B!"));
+}

@@ -62,7 +62,10 @@ pub fn in_words(finding: &Finding, sought: &Sought) -> Result<String, Failure> {
 
 fn lack(finding: &Finding, sought: &Sought) -> &'static str {
     match (finding.outcome, finding.orphan, sought) {
-        (Outcome::Unknown, ..) => "Nothing has been found so far.",
+        (Outcome::Unknown, ..) if finding.is_stopped => "Nothing has been found so far.",
+        (Outcome::Unknown, ..) => {
+            "There is none in the largest rooms that were tried, but there may be a larger one."
+        }
         (_, Some(true), Sought::Predecessor { generations: 1, .. }) => {
             "There is none in any room: the pattern is a Garden of Eden."
         }

@@ -64,7 +64,7 @@ pub struct Run {
     #[command(flatten)]
     resources: Resources,
 
-    /// Keep the state reached in FILE (.mc or .rle); `glidr run FILE --to N` resumes
+    /// Keep the state reached in FILE (.mc or .rle); the same command goes on from it
     #[arg(long, value_name = "FILE", help_heading = "Long runs")]
     checkpoint: Option<PathBuf>,
 
@@ -106,7 +106,7 @@ impl Run {
 
         monitor.say(format_args!("{stop} at generation {}.", grouped(simulation.generation())));
         let state = job.suspend(&mut simulation, |event| monitor.observe(event))?;
-        let command = self.resume_command(&state, limit.as_ref(), job.checkpoint_path(), &stop);
+        let command = self.resume_command(&state, limit.as_ref(), &stop);
         say(format_args!("The state is saved. To resume:\n  {command}"));
         Err(Failure::Reported(stop.status()))
     }
@@ -116,6 +116,7 @@ impl Run {
         let mut job = job::Run::new();
         if let Some(path) = &self.output
             && !self.prints_pattern()
+            && !self.checkpoint.as_deref().is_some_and(|checkpoint| is_same_file(checkpoint, path))
         {
             job = job.output(Output::new(path)?);
         }
@@ -148,7 +149,7 @@ impl Run {
         if let (Some(every), Some(limit)) = (&self.every, limit) {
             sketch.look_ahead(loaded, every, limit)?;
         }
-        Ok(Style::Words { sketch: sketch.into(), origin })
+        Ok(Style::Words { sketch: sketch.into(), origin, note: note_on_edges(loaded) })
     }
 
     fn purpose(&self) -> Purpose {
@@ -156,17 +157,14 @@ impl Run {
     }
 
     /// The command that goes on from the file `state`, without whatever option made the run fail.
-    fn resume_command(
-        &self,
-        state: &Path,
-        limit: Option<&BigUint>,
-        checkpoint: Option<&Path>,
-        stop: &Stop,
-    ) -> CommandLine {
+    fn resume_command(&self, state: &Path, limit: Option<&BigUint>, stop: &Stop) -> CommandLine {
         let mut line = CommandLine::new("run");
-        line.path(state);
         if self.until_stable {
+            // The state may be past the first stable generation, which only the start can then tell.
+            self.source.repeat(&mut line);
             line.word("--until-stable");
+        } else {
+            line.path(state);
         }
         if let Some(limit) = limit {
             line.word("--to").word(limit.to_string());
@@ -177,9 +175,9 @@ impl Run {
         if let Some(generations) = &self.every {
             line.word("--every").word(generations.to_string());
         }
-        if let Some(checkpoint) = checkpoint {
+        if self.checkpoint.is_some() || self.until_stable {
             let interval = humantime::format_duration(self.checkpoint_every).to_string().replace(' ', "");
-            line.word("--checkpoint").path(checkpoint);
+            line.word("--checkpoint").path(state);
             line.word("--checkpoint-every").word(interval);
         }
         if !stop.is_failure_of(ErrorKind::Device) {
@@ -203,6 +201,22 @@ fn checkpoint(path: &Path, interval: Duration) -> Result<Checkpoint, Failure> {
         ErrorKind::Unsupported => Failure::Usage(error.to_string()),
         _ => error.into(),
     })
+}
+
+/// A file that gives its board a size does not say what its edges do.
+fn note_on_edges(loaded: &Loaded) -> Option<String> {
+    let rule = loaded.pattern.rule();
+    let [width, height] = loaded.size.filter(|_| rule.grid_size() == [None, None])?;
+    Some(format!(
+        "The board is {width}x{height}, but runs on the infinite plane. \
+         --rule {rule}:P{width},{height} gives it dead edges, and :T{width},{height} wraps them round.\n"
+    ))
+}
+
+/// The files need not exist yet.
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    let in_full = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    in_full(one) == in_full(other)
 }
 
 fn never_stable(identity: &Identity) -> Failure {

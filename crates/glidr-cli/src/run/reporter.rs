@@ -13,6 +13,8 @@ pub enum Style {
     Words {
         sketch: Box<Sketch>,
         origin: [BigInt; 2],
+        /// Goes with the first summary.
+        note: Option<String>,
     },
 }
 
@@ -28,8 +30,8 @@ impl Reporter {
         let text = match &mut self.style {
             Style::Json => format!("{}\n", as_json(simulation, bounds.as_ref())),
             Style::Words { origin, .. } if self.makes_way => summary(simulation, bounds.as_ref(), origin),
-            Style::Words { sketch, origin } => {
-                print(&summary(simulation, bounds.as_ref(), origin))?;
+            Style::Words { sketch, origin, note } => {
+                print(&(summary(simulation, bounds.as_ref(), origin) + &note.take().unwrap_or_default()))?;
                 sketch.draw(simulation, bounds)?
             }
         };

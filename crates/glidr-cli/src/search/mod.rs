@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use glidr::job::{CensusRun, Control, Ending, Event};
+use glidr::job::{CensusRun, Control, Event};
 use glidr::{Census, Loader, Rule, Symmetry};
 
 use crate::arguments::Machine;
@@ -18,7 +18,7 @@ use crate::report::{grouped, printable};
 use crate::shell::CommandLine;
 use crate::stop::{Stop, Watch, deadline_after};
 use crate::values::{duration, folder, small_count};
-use supply::Supply;
+use supply::{Refusal, Supply, run_supplied};
 
 /// The number after the last soup of a search that has no end.
 const NO_END: u64 = u64::MAX;
@@ -56,7 +56,7 @@ pub struct Search {
     #[arg(long, conflicts_with_all = ["seed", "soups", "first", "symmetry"])]
     stdin: bool,
 
-    /// Any rule with two states, or a Generations rule [default: B3/S23]
+    /// Any rule with two states, or a Generations rule [default: B3/S23, or with --stdin the soups' own]
     #[arg(long)]
     rule: Option<String>,
 
@@ -98,8 +98,14 @@ impl Search {
         let deadline = deadline_after(self.timeout);
         let saved = self.saved_census()?;
         let soups = self.soup_numbers(saved.as_ref())?;
-        let mut search = self.search(saved.as_ref())?;
+        let mut rule = self.known_rule(saved.as_ref())?;
         let watch = Watch::new(deadline)?;
+        let mut supply = None;
+        if self.stdin {
+            let supply = supply.insert(Supply::start(self.soup_reader(rule.as_ref())));
+            rule = rule.or_else(|| supply.adopt_first_rule(&watch));
+        }
+        let mut search = self.search(&rule.unwrap_or_default(), saved.as_ref())?;
         let mut run = self.resumed(search.empty_census())?;
         let soups_before = run.census().soups();
         if soups.end == NO_END && !self.stdin {
@@ -120,10 +126,9 @@ impl Search {
             }
             watch.control()
         };
-        let ending = if self.stdin {
-            self.run_supplied(&mut run, &mut search, &mut observer)
-        } else {
-            Ok(run.extend(&mut search, soups.clone(), &mut observer))
+        let ending = match &mut supply {
+            Some(supply) => run_supplied(supply, &mut run, &mut search, &mut observer),
+            None => Ok(run.extend(&mut search, soups.clone(), &mut observer)),
         };
         bar.hide();
 
@@ -131,7 +136,8 @@ impl Search {
         let kept = match ending.map(|ending| watch.reason_for(ending)) {
             Ok(None) => self.keep_result(&mut run),
             Ok(Some(stop)) => self.suspend(&mut run, &stop),
-            Err(failure) => self.keep_result(&mut run).and(Err(failure)),
+            Err(Refusal::BadSoup(failure)) => self.keep_result(&mut run).and(Err(failure)),
+            Err(Refusal::OtherSoups) => return Err(self.other_soups()),
         };
         let printed = print(&self.listing(run.census(), search.rule())?);
         kept.and(printed)?;
@@ -159,15 +165,37 @@ impl Search {
         }
     }
 
-    fn search(&self, saved: Option<&Census>) -> Result<glidr::Search, Failure> {
+    /// The rule that the options or a saved census name.
+    fn known_rule(&self, saved: Option<&Census>) -> Result<Option<Rule>, Failure> {
+        Ok(match (&self.rule, saved) {
+            (Some(rule), _) => Some(self.rule_finder().parse_rule(rule)?),
+            (None, Some(saved)) => Some(saved.parse_rule(&self.rule_finder())?),
+            (None, None) => None,
+        })
+    }
+
+    /// Only `--rule` replaces a soup's own rule.
+    fn soup_reader(&self, known_rule: Option<&Rule>) -> Loader {
+        match (&self.rule, known_rule) {
+            (Some(rule), _) => self.rule_finder().rule(rule),
+            (None, Some(rule)) => self.rule_finder().assumed_rule(rule),
+            (None, None) => self.rule_finder(),
+        }
+    }
+
+    fn other_soups(&self) -> Failure {
+        let file = self.checkpoint.iter().chain(&self.resume).next().map(|path| path.display().to_string());
+        Failure::Refused(format!(
+            "{}: its census is of other soups than those on standard input; give the same soups again, \
+             or name another file",
+            file.unwrap_or_default()
+        ))
+    }
+
+    fn search(&self, rule: &Rule, saved: Option<&Census>) -> Result<glidr::Search, Failure> {
         let options = self.machine.options();
-        let rule = match (&self.rule, saved) {
-            (Some(rule), _) => self.rule_finder().parse_rule(rule)?,
-            (None, Some(saved)) => saved.parse_rule(&self.rule_finder())?,
-            (None, None) => Rule::default(),
-        };
         if self.stdin || saved.is_some_and(Census::has_supplied_soups) {
-            return Ok(glidr::Search::of_supplied(&rule, &options)?);
+            return Ok(glidr::Search::of_supplied(rule, &options)?);
         }
         let seed = self.seed.as_deref().or(saved.map(Census::seed));
         let seed = seed.map_or_else(glidr::Search::fresh_prefix, String::from);
@@ -175,38 +203,11 @@ impl Search {
             (None, Some(saved)) => saved.symmetry().parse()?,
             (symmetry, _) => symmetry.unwrap_or_default(),
         };
-        Ok(glidr::Search::new(&seed, &rule, symmetry, &options)?)
+        Ok(glidr::Search::new(&seed, rule, symmetry, &options)?)
     }
 
     fn rule_finder(&self) -> Loader {
         self.rules_dir.iter().fold(Loader::new().rules_dir("."), Loader::rules_dir)
-    }
-
-    /// Soups are numbered as they come, so those that a saved census has are skipped.
-    fn run_supplied(
-        &self,
-        run: &mut CensusRun,
-        search: &mut glidr::Search,
-        observer: &mut dyn FnMut(Event) -> Control,
-    ) -> Result<Ending, Failure> {
-        let supply = Supply::start(self.rule_finder().rule(search.rule().to_string()));
-        while let Some((soups, failure)) = supply.next_batch() {
-            let numbers = search.supply(&soups)?;
-            let ending = run.extend(search, numbers, &mut *observer);
-            if !matches!(ending, Ending::Done) {
-                return Ok(ending);
-            }
-            if let Some(failure) = failure {
-                return Err(failure);
-            }
-            if let Err(error) = run.save_if_due() {
-                observer(Event::Setback(&error));
-            }
-            if observer(Event::Counted(run.census())) == Control::Stop {
-                return Ok(Ending::Stopped);
-            }
-        }
-        Ok(Ending::Done)
     }
 
     /// A run that holds the soups of the checkpoint and of every file to resume from.

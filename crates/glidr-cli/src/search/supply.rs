@@ -4,9 +4,11 @@ use std::io::{self, BufRead};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use glidr::{Loader, Pattern};
+use glidr::job::{CensusRun, Control, Ending, Event};
+use glidr::{Loader, Pattern, Rule, Search};
 
 use crate::failure::Failure;
+use crate::stop::Watch;
 
 const LARGEST_BATCH: usize = 4096;
 /// The time between two looks at the signals, while the input is silent.
@@ -21,6 +23,8 @@ struct Text {
 /// It reads on a thread of its own, since the program at the other end of the pipe may be slow or endless.
 pub struct Supply {
     texts: Receiver<io::Result<Text>>,
+    /// It has been taken from the channel, and is yet to be counted.
+    first: Option<io::Result<Text>>,
     loader: Loader,
 }
 
@@ -32,19 +36,38 @@ impl Supply {
                 sender.send(Err(error)).ok();
             }
         });
-        Self { texts, loader }
+        Self { texts, first: None, loader }
+    }
+
+    /// Waits for the first soup. Its rule is then that of any soup which names none.
+    pub fn adopt_first_rule(&mut self, watch: &Watch) -> Option<Rule> {
+        while self.first.is_none() && watch.stop().is_none() {
+            self.first = self.wait()?;
+        }
+        let Text { text, .. } = self.first.as_ref()?.as_ref().ok()?;
+        let rule = self.loader.read(text).ok()?.pattern.rule().without_marks();
+        self.loader = self.loader.clone().assumed_rule(&rule);
+        Some(rule)
+    }
+
+    /// A text, if one comes soon; or `None` at the end.
+    fn wait(&self) -> Option<Option<io::Result<Text>>> {
+        match self.texts.recv_timeout(LONGEST_WAIT) {
+            Ok(text) => Some(Some(text)),
+            Err(RecvTimeoutError::Timeout) => Some(None),
+            Err(RecvTimeoutError::Disconnected) => None,
+        }
     }
 
     /// The soups that have come, which may be none; or `None` at the end. A bad one is the last of its batch.
-    pub fn next_batch(&self) -> Option<(Vec<Pattern>, Option<Failure>)> {
-        let first = match self.texts.recv_timeout(LONGEST_WAIT) {
-            Ok(first) => Some(first),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => return None,
+    fn next_batch(&mut self, rule: &Rule) -> Option<(Vec<Pattern>, Option<Failure>)> {
+        let first = match self.first.take() {
+            Some(first) => Some(first),
+            None => self.wait()?,
         };
         let mut soups = Vec::new();
         for text in first.into_iter().chain(self.texts.try_iter()).take(LARGEST_BATCH) {
-            match self.read(text) {
+            match self.read(text, rule) {
                 Ok(soup) => soups.push(soup),
                 Err(failure) => return Some((soups, Some(failure))),
             }
@@ -52,12 +75,57 @@ impl Supply {
         Some((soups, None))
     }
 
-    fn read(&self, text: io::Result<Text>) -> Result<Pattern, Failure> {
+    fn read(&self, text: io::Result<Text>, rule: &Rule) -> Result<Pattern, Failure> {
         let Text { line, text } = text?;
-        let in_its_place =
-            |error| Failure::Refused(format!("standard input, the soup from line {line} on: {error}"));
-        Ok(self.loader.read(&text).map_err(in_its_place)?.pattern)
+        let in_its_place = |cause: String| {
+            Failure::Refused(format!("standard input, the soup from line {line} on: {cause}"))
+        };
+        let soup = self.loader.read(&text).map_err(|error| in_its_place(error.to_string()))?.pattern;
+        if soup.rule().without_marks() != *rule {
+            return Err(in_its_place(format!(
+                "its rule is {}, but the census is in {rule}; --rule sets one for all",
+                soup.rule()
+            )));
+        }
+        Ok(soup)
     }
+}
+
+/// Why supplied soups were not all counted.
+pub enum Refusal {
+    /// Those before it were.
+    BadSoup(Failure),
+    /// They are not those that a saved census has counted, and none was added to it.
+    OtherSoups,
+}
+
+/// Soups are numbered as they come, so those that a saved census has are skipped.
+pub fn run_supplied(
+    supply: &mut Supply,
+    run: &mut CensusRun,
+    search: &mut Search,
+    observer: &mut dyn FnMut(Event) -> Control,
+) -> Result<Ending, Refusal> {
+    let mut supplied = 0;
+    while let Some((soups, failure)) = supply.next_batch(search.rule()) {
+        let numbers = search.supply(&soups).map_err(|error| Refusal::BadSoup(error.into()))?;
+        search.check_same_soups(run.census()).map_err(|_| Refusal::OtherSoups)?;
+        supplied = numbers.end;
+        let ending = run.extend(search, numbers, &mut *observer);
+        if !matches!(ending, Ending::Done) {
+            return Ok(ending);
+        }
+        if let Some(failure) = failure {
+            return Err(Refusal::BadSoup(failure));
+        }
+        if let Err(error) = run.save_if_due() {
+            observer(Event::Setback(&error));
+        }
+        if observer(Event::Counted(run.census())) == Control::Stop {
+            return Ok(Ending::Stopped);
+        }
+    }
+    if supplied < run.census().soups() { Err(Refusal::OtherSoups) } else { Ok(Ending::Done) }
 }
 
 /// A soup is RLE up to its `!`, or an apgcode on a line. `take` says whether it wants more.
@@ -66,7 +134,9 @@ fn split(input: impl BufRead, mut take: impl FnMut(Text) -> bool) -> io::Result<
     for (number, line) in (1..).zip(input.split(b'\n')) {
         let line = line?;
         let line = line.trim_ascii();
-        if line.is_empty() || line.starts_with(b"#") {
+        // Such a comment may name the rule or the generation.
+        let is_setting = [&b"#r "[..], b"#R ", b"#CXRLE"].iter().any(|mark| line.starts_with(mark));
+        if line.is_empty() || (line.starts_with(b"#") && !is_setting) {
             continue;
         }
         let mut soup = unfinished.take().unwrap_or(Text { line: number, text: Vec::new() });

@@ -61,3 +61,21 @@ fn soups_come_from_standard_input() {
 fn names_lists_what_can_be_loaded() {
     assert!(glidr("names").succeeds().contains("copperhead"));
 }
+
+#[test]
+fn soups_on_standard_input_keep_their_rule_and_must_be_the_checkpoints() {
+    let folder = tempfile::tempdir().unwrap();
+    let search = |options: &str, soups: &str| {
+        crate::glidr_in(folder.path(), &format!("search --stdin {options}"), soups)
+    };
+    let in_seeds = "x = 2, y = 2, rule = B2/S\no$bo!\n";
+    assert!(search("", &format!("{in_seeds}o$bo!\n")).succeeds().starts_with("2 soups in B2/S,"));
+    search("", &format!("3o!\n{in_seeds}")).stops(1, "from line 2 on: its rule is B2/S");
+    assert!(search("--rule Life", in_seeds).succeeds().contains("B3/S23"));
+
+    search("--checkpoint c.json", "2o$2o!\n3o!\n").succeeds();
+    for others in ["3o!\n3o!\n3o!\n", "2o$2o!\n"] {
+        search("--checkpoint c.json", others).fails(1, "c.json: its census is of other soups");
+    }
+    assert!(search("--checkpoint c.json", "2o$2o!\n3o!\n3o!\n").succeeds().starts_with("3 soups"));
+}

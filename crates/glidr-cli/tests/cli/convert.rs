@@ -13,9 +13,7 @@ fn nothing_is_lost_through_the_full_formats_and_the_others_warn() {
     assert_eq!(fs::read_to_string(folder.path().join("b.rle")).unwrap(), text);
     let warned = glidr_in(folder.path(), "convert b.rle c.cells", "").errors;
     assert!(
-        warned.contains(
-            "c.cells: this format does not keep the rule (B36/S23), nor the generation (9), nor the position"
-        ),
+        warned.contains("c.cells: this format does not keep the generation (9), nor the position"),
         "{warned}"
     );
 }

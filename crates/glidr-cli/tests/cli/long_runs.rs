@@ -71,3 +71,27 @@ fn a_checkpoint_must_keep_the_generation() {
     crate::glidr("run glider --checkpoint state.cells").fails(2, ".mc or .rle");
     crate::glidr("run glider --checkpoint-every 1m").fails(2, "--checkpoint");
 }
+
+#[test]
+fn the_same_command_goes_on_from_its_checkpoint_which_may_be_its_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |generations: u32| {
+        let arguments = format!("run acorn -g {generations} --every 50 --json --checkpoint s.mc -o s.mc");
+        glidr_in(folder.path(), &arguments, "").succeeds().lines().count()
+    };
+    assert_eq!([run(100), run(100), run(150)], [3, 1, 2]);
+    assert_eq!(generation_of(folder.path(), "s.mc"), 150);
+}
+
+#[test]
+fn a_run_until_stable_is_resumed_from_its_own_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let stopped =
+        glidr_in(folder.path(), "run random:300x300 --seed 4 --until-stable --json --timeout 0", "");
+    assert_eq!(stopped.status, Some(124));
+    let (_, command) = stopped.errors.split_once("\n  glidr ").unwrap();
+    let resumed = glidr_in(folder.path(), command, "").succeeds();
+    let unbroken =
+        glidr_in(folder.path(), "run random:300x300 --seed 4 --until-stable --json", "").succeeds();
+    assert_eq!(resumed.split_once("engine").unwrap().0, unbroken.split_once("engine").unwrap().0);
+}

@@ -49,9 +49,11 @@ fn a_chart_has_labelled_axes_and_a_name_that_stays_text() {
 fn the_server_answers_only_its_own_page() {
     let mut viewer = command(Path::new("."), "view --no-open --paused").spawn().unwrap();
     let address = BufReader::new(viewer.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let host = address.strip_prefix("http://").unwrap().trim_end_matches('/');
+    let (host, secret) = address.strip_prefix("http://").unwrap().split_once('/').unwrap();
+    // A path that starts with `~` lacks the secret.
     let status = |line: &str, headers: &str, body: &str| {
         let mut link = TcpStream::connect(host).unwrap();
+        let line = line.replacen(" /", &format!(" /{secret}"), 1).replace("~", "/");
         let request = format!("{line} HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len());
         link.write_all(request.as_bytes()).unwrap();
         let mut start = [0; 12];
@@ -62,6 +64,9 @@ fn the_server_answers_only_its_own_page() {
     let statuses = [
         status("GET /", &own, ""),
         status("POST /api/command", &format!("{own}\r\nOrigin: http://{host}"), "\"play\""),
+        status("GET ~", &own, ""),
+        status("GET ~main.js", &own, ""),
+        status("POST ~api/command", &own, "\"play\""),
         status("GET /", "Host: other.example", ""),
         status("POST /api/command", &format!("{own}\r\nOrigin: http://other.example"), "\"play\""),
         status("POST /api/command", &format!("{own}\r\nOrigin: http://127.0.0.1:1"), "\"play\""),
@@ -72,7 +77,7 @@ fn the_server_answers_only_its_own_page() {
     ];
     viewer.kill().and_then(|()| viewer.wait()).unwrap();
     assert!(host.starts_with("127.0.0.1:"));
-    assert_eq!(statuses.join(" "), "200 200 403 403 403 405 404 400 413");
+    assert_eq!(statuses.join(" "), "200 200 403 403 403 403 403 403 405 404 400 413");
 }
 
 #[test]
@@ -81,4 +86,13 @@ fn completions_and_manual_pages_know_the_options() {
     let folder = tempfile::tempdir().unwrap();
     glidr_in(folder.path(), "man .", "").succeeds();
     assert!(std::fs::read_to_string(folder.path().join("glidr-render.1")).unwrap().contains("theme"));
+}
+
+#[test]
+fn a_period_map_is_written_although_nobody_reads_its_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    command(folder.path(), "render pulsar --periods -o map.png").stdout(writer).status().unwrap();
+    assert!(folder.path().join("map.png").exists());
 }

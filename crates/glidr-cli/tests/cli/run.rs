@@ -108,3 +108,11 @@ fn a_coordinate_file_is_drawn_from_its_corner_in_a_frame_that_holds_still() {
 fn a_board_that_does_not_fit_is_explained_once() {
     assert_eq!(glidr("run random:300x300 -g 2 --every 1").errors.matches("--region").count(), 1);
 }
+
+#[test]
+fn a_refusal_names_the_options_that_choose_and_a_summary_the_rule_for_edges() {
+    let run = |text| glidr_in(std::path::Path::new("."), "run -", text);
+    run("4,2\n5,2\n6,2\n").fails(1, "give --input-format pairs or --input-format coordinates");
+    run("ab\nba\nbb\n").fails(1, "give --alive a or --alive b");
+    assert!(run("010\n010\n").succeeds().contains("--rule B3/S23:P3,2"));
+}

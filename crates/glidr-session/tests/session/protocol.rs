@@ -104,7 +104,8 @@ fn only_a_whole_copy_of_the_edits_counts_as_saved() {
         ask(&host, Route::Save, json!({ "extension": extension, "part": part })).json["holds"].clone()
     };
     assert_eq!(holds("rle", "present"), Value::Null);
-    assert_eq!(holds("txt", "start"), Value::Null);
+    assert_eq!(holds("rle", "selection"), Value::Null);
+    assert_eq!(holds("txt", "start"), holds("rle", "start"));
 
     let edition = holds("rle", "start");
     host.after(json!({ "saved": { "edition": 99, "is_confirmed": true } }));

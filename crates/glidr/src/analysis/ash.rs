@@ -9,7 +9,7 @@ use super::apgcode::Canonical;
 use super::cells::{Cell, CellList};
 use super::orbit::Orbit;
 use super::separate;
-use super::track::Track;
+use super::track::{self, Track};
 use crate::budget::{Budget, Budgeted};
 use crate::rule::Rule;
 
@@ -114,15 +114,16 @@ impl Ash {
 
     /// Whether no spaceship ever comes within `reach` of anything else here, or of the `others`.
     pub fn is_calm(&self, others: &[Track], reach: i64, budget: &mut Budget) -> Budgeted<bool> {
-        let tracks: Vec<Track> =
+        let mut tracks: Vec<Track> =
             self.clusters.iter().map(Placed::track).chain(others.iter().copied()).collect();
-        for ship in tracks.iter().filter(|track| track.moves()) {
-            budget.spend(tracks.len())?;
-            let is_hit = |other: &Track| {
-                other.velocity != ship.velocity && ship.ever_comes_within(other, reach as f64)
-            };
-            if tracks.iter().any(is_hit) {
-                return Ok(false);
+        // Adding 0 makes -0 the same as 0.
+        tracks.sort_unstable_by_key(|track| track.velocity.map(|speed| (speed + 0.0).to_bits()));
+        let fleets: Vec<&[Track]> = tracks.chunk_by(|one, other| one.velocity == other.velocity).collect();
+        for (index, fleet) in fleets.iter().enumerate() {
+            for other_fleet in &fleets[..index] {
+                if track::fleets_meet(fleet, other_fleet, reach as f64, budget)? {
+                    return Ok(false);
+                }
             }
         }
         Ok(true)

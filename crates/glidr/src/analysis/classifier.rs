@@ -311,29 +311,39 @@ impl Classifier {
 }
 
 /// Links every two clusters whose rectangles are within `gap` of each other, if they `belong_together`.
-/// It sweeps from left to right, so that only those that are near in x are compared.
+/// The plane is cut into strips, and each is swept from left to right, so that only those that are near are compared.
 fn link_neighbours(
     clusters: &[Cluster],
     gap: i64,
     belong_together: impl Fn(&Cluster, &Cluster) -> bool,
     budget: &mut Budget,
 ) -> Budgeted<UnionFind> {
+    /// In gaps, with the height of a small object.
+    const STRIP_HEIGHT: f64 = 32.0;
+
     struct Rectangle {
+        strip: i64,
         least: [f64; 2],
         most: [f64; 2],
         cluster: usize,
     }
+    let gap = gap as f64 + SLACK;
+    let strip_of = |y: f64| (y / (STRIP_HEIGHT * gap)).floor() as i64;
     let mut rectangles = Vec::with_capacity(clusters.len());
     for (cluster, Track { least, most, .. }) in clusters.iter().map(Cluster::track).enumerate() {
-        rectangles.push(Rectangle { least, most, cluster });
+        let strips = strip_of(least[1])..=strip_of(most[1] + gap);
+        rectangles.extend(strips.map(|strip| Rectangle { strip, least, most, cluster }));
     }
-    rectangles.sort_unstable_by(|one, other| one.least[0].total_cmp(&other.least[0]));
+    rectangles.sort_unstable_by(|one, other| {
+        one.strip.cmp(&other.strip).then(one.least[0].total_cmp(&other.least[0]))
+    });
 
-    let gap = gap as f64 + SLACK;
     let mut sets = UnionFind::new(clusters.len());
     for (index, one) in rectangles.iter().enumerate() {
+        let is_near_in_x =
+            |other: &&Rectangle| other.strip == one.strip && other.least[0] <= one.most[0] + gap;
         let mut compared = 0;
-        for other in rectangles[index + 1..].iter().take_while(|other| other.least[0] <= one.most[0] + gap) {
+        for other in rectangles[index + 1..].iter().take_while(is_near_in_x) {
             let is_near_in_y = other.least[1] <= one.most[1] + gap && one.least[1] <= other.most[1] + gap;
             if is_near_in_y && belong_together(&clusters[one.cluster], &clusters[other.cluster]) {
                 sets.union(one.cluster, other.cluster);

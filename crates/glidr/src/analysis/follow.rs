@@ -125,8 +125,7 @@ impl Follower {
                 && sightings.is_possible(time, self.history.population())
                 && sightings.look(time, CellList::from_rows(&self.stepper.rows()?))
             {
-                let code = codes::irregular(self.history.exponent());
-                return Ok(Fate::Grows(Growing::new(Growth::Replicator, code).into()));
+                return Ok(Fate::Grows(Growing::new(Growth::Replicator, codes::REPLICATOR).into()));
             }
             let is_due = recent.is_due(time) || time == most_generations;
             if is_due && !self.stepper.parity().is_odd() && self.history.population() > 0 {

@@ -61,6 +61,10 @@ impl Pattern {
     /// # Ok::<(), glidr::Error>(())
     /// ```
     pub fn matches(&self, other: &Self, likeness: Likeness) -> Result<Vec<Self>> {
+        if let Some(live_cells) = self.live_cells_among_marks()? {
+            let matches = live_cells.matches(other, likeness)?;
+            return matches.iter().map(|found| found.with_rule(self.rule())).collect();
+        }
         let listing = Listing::of(self)?;
         let variants = self.variants(other, &Self::empty(self.rule()), likeness)?;
         let in_place = |found: Match| listing.pattern_of(&found.variant.cells.clone().moved(found.shift));
@@ -70,6 +74,10 @@ impl Pattern {
     /// With `new` in place of each [match](Self::matches) of `old`. It lies as it does beside `old`, and is
     /// turned and advanced as the match is. A match that shares a cell with an earlier one is passed over.
     pub fn replace(&self, old: &Self, new: &Self, likeness: Likeness) -> Result<Self> {
+        if let Some(before) = self.live_cells_among_marks()? {
+            let after = before.replace(old, new, likeness)?;
+            return self.difference(&before.difference(&after)?)?.union(&after.difference(&before)?);
+        }
         let listing = Listing::of(self)?;
         let variants = self.variants(old, new, likeness)?;
         let mut removed = FxHashSet::default();

@@ -7,7 +7,7 @@ use super::listing::Listing;
 use super::separate;
 use crate::budget::{Budget, Budgeted, Halt};
 use crate::engine::{Options, Setup, Stepper};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::platform::Machine;
 
@@ -17,6 +17,7 @@ const LONGEST_PERIOD: u64 = 256;
 impl Pattern {
     /// Its still lifes, oscillators and spaceships, told apart as in a census, and a pattern for each cluster
     /// of the other cells. They are in their places and in reading order, and have every cell just once.
+    /// The marks of a History or Super pattern are no cells.
     ///
     /// ```
     /// let ash = glidr::Pattern::load("r-pentomino")?.advance(1103)?;
@@ -24,6 +25,9 @@ impl Pattern {
     /// # Ok::<(), glidr::Error>(())
     /// ```
     pub fn objects(&self) -> Result<Vec<Self>> {
+        if let Some(live_cells) = self.live_cells_among_marks()? {
+            return live_cells.objects()?.iter().map(|object| object.with_rule(self.rule())).collect();
+        }
         let listing = Listing::of(self)?;
         let stepper = Stepper::new(&Setup::new(self.rule(), &Options::new())?)?;
         let mut classifier = Classifier::new(&stepper)?;
@@ -32,17 +36,11 @@ impl Pattern {
         let mut objects = if self.rule().parity(self.generation()).is_odd() {
             clusters
         } else {
-            take_apart(clusters, &mut classifier, &mut Budget::new(Machine::memory())).map_err(failure)?
+            take_apart(clusters, &mut classifier, &mut Budget::new(Machine::memory()))
+                .map_err(Halt::into_failure)?
         };
         objects.sort_unstable();
         Ok(objects.iter().map(|cells| listing.pattern_of(cells)).collect())
-    }
-}
-
-fn failure(halt: Halt) -> Error {
-    match halt {
-        Halt::Failed(error) => error,
-        Halt::Spent => unreachable!("the budget has no end"),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::cells::Corners;
 use super::orbit::Orbit;
+use crate::budget::{Budget, Budgeted};
 
 /// Is added to every distance, so that rounding may make things seem to touch, but never the reverse.
 pub(super) const SLACK: f64 = 1e-3;
@@ -44,8 +45,14 @@ impl Track {
         Self { least: moved(self.least), most: moved(self.most), ..self }
     }
 
-    pub fn moves(&self) -> bool {
-        self.velocity != [0.0; 2]
+    /// How far it extends along a direction, with `margin` all round it.
+    fn shadow(&self, direction: [f64; 2], margin: f64) -> [f64; 2] {
+        let ends = [0, 1]
+            .map(|axis| [self.least[axis] - margin, self.most[axis] + margin].map(|at| at * direction[axis]));
+        [
+            ends.map(|[one, other]| one.min(other)).iter().sum(),
+            ends.map(|[one, other]| one.max(other)).iter().sum(),
+        ]
     }
 
     /// Whether the two come within `reach` of each other, now or later.
@@ -69,4 +76,30 @@ impl Track {
         }
         from <= until
     }
+}
+
+/// Whether one of a fleet ever comes within `reach` of one of another. Each fleet has a single velocity.
+///
+/// Seen from one fleet, the other moves in parallel lanes, so only those in overlapping lanes are compared.
+pub(super) fn fleets_meet(
+    fleet: &[Track],
+    others: &[Track],
+    reach: f64,
+    budget: &mut Budget,
+) -> Budgeted<bool> {
+    let across = [others[0].velocity[1] - fleet[0].velocity[1], fleet[0].velocity[0] - others[0].velocity[0]];
+    // The extra cell covers any rounding.
+    let mut lanes: Vec<_> = others.iter().map(|other| (other.shadow(across, reach + 1.0), other)).collect();
+    lanes.sort_unstable_by(|([one, _], _), ([other, _], _)| one.total_cmp(other));
+    let widest = lanes.iter().map(|([start, end], _)| end - start).fold(0.0, f64::max);
+    for ship in fleet {
+        let [start, end] = ship.shadow(across, 0.0);
+        let near = &lanes[..lanes.partition_point(|([other_start, _], _)| *other_start <= end)];
+        let near = &near[near.partition_point(|([other_start, _], _)| other_start + widest < start)..];
+        budget.spend(1 + near.len())?;
+        if near.iter().any(|(_, other)| ship.ever_comes_within(other, reach)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -16,7 +16,7 @@ pub enum Outcome {
     Found,
     /// All of the room has been searched.
     None,
-    /// It was stopped first.
+    /// It was stopped first, or it has tried the largest rooms that it can, and those are not all.
     Unknown,
 }
 
@@ -69,13 +69,14 @@ pub(super) enum Remainder {
 }
 
 impl Finding {
-    pub(super) fn new(patterns: Vec<Pattern>, is_stopped: bool) -> Self {
-        let outcome = match (patterns.is_empty(), is_stopped) {
+    /// `is_exhausted` says that all of the room has been searched.
+    pub(super) fn new(patterns: Vec<Pattern>, is_exhausted: bool) -> Self {
+        let outcome = match (patterns.is_empty(), is_exhausted) {
             (false, _) => Outcome::Found,
-            (true, false) => Outcome::None,
-            (true, true) => Outcome::Unknown,
+            (true, true) => Outcome::None,
+            (true, false) => Outcome::Unknown,
         };
-        Self { outcome, patterns, orphan: None, partial: None, is_stopped, remainder: None }
+        Self { outcome, patterns, orphan: None, partial: None, is_stopped: false, remainder: None }
     }
 
     /// Of a search by rows that was stopped, a file that [`Finder::checkpoint`](super::Finder::checkpoint) can

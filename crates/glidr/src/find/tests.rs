@@ -183,3 +183,25 @@ fn other_rules_and_impossible_rooms_are_refused() {
             .is_err()
     );
 }
+
+#[test]
+fn a_room_that_cannot_be_exhausted_never_gives_none() {
+    let in_a_strip = Finder::oscillator(&"B/S".parse().unwrap(), 2).width(2).find().unwrap();
+    assert_eq!((in_a_strip.outcome, in_a_strip.is_stopped), (Outcome::Unknown, false));
+    let in_a_box = Finder::oscillator(&"B/S".parse().unwrap(), 2).size(2, 200).find().unwrap();
+    assert_eq!(in_a_box.outcome, Outcome::None);
+}
+
+#[test]
+fn a_problem_is_not_built_past_the_memory_or_the_time() {
+    let finder = Finder::predecessor(&load("random:200x200", "Life"), 64);
+    let error = finder.clone().options(one_thread().memory(50 << 20)).find().unwrap_err();
+    assert_eq!(error.kind(), crate::ErrorKind::OutOfMemory);
+    let mut looks = 0;
+    let stopped = finder.options(one_thread().memory(usize::MAX / 2)).find_while(|progress| {
+        looks += 1;
+        assert_ne!(progress.activity, "solving");
+        looks < 3
+    });
+    assert!(stopped.unwrap().is_stopped);
+}

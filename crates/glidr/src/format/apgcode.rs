@@ -19,16 +19,21 @@
 
 use std::collections::BTreeMap;
 
-use super::detect::{Candidate, Confidence, is_comment};
-use super::{Draft, FileFormat, Loaded};
+use super::draft::{Draft, Loaded, several_patterns};
+use super::spec::{Candidate, FileFormat, Reader, is_comment};
 use crate::bits::ones;
 use crate::error::{Error, Result, quoted};
 use crate::pattern::Rows;
 use crate::rule::Rule;
 use crate::text::Lines;
 
-pub(super) const FORMAT: FileFormat =
-    FileFormat { name: "an apgcode", key: "apgcode", extensions: &[], recognise, read, writer: None };
+pub(super) const FORMAT: FileFormat = FileFormat {
+    name: "an apgcode",
+    key: "apgcode",
+    extensions: &[],
+    reader: Reader::Marked { recognise, read },
+    writer: None,
+};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_HEIGHT: i64 = 5;
@@ -45,11 +50,10 @@ const MOST_SYMBOLS: usize = 1280;
 pub(crate) const MOST_CELLS: usize = STRIP_HEIGHT as usize * MOST_SYMBOLS;
 
 /// A code may also be the title of a pattern that follows it.
-fn recognise(candidate: &Candidate) -> Option<Confidence> {
+fn recognise(candidate: &Candidate) -> bool {
     let has_only_codes =
         || Lines::new(candidate.text).filled().all(|(_, line)| is_comment(line) || is_code(line));
-    (candidate.may_be_bare_cells() && is_code(candidate.line) && has_only_codes())
-        .then_some(Confidence::Certain)
+    candidate.may_be_bare_cells() && is_code(candidate.line) && has_only_codes()
 }
 
 fn is_code(line: &str) -> bool {
@@ -59,12 +63,12 @@ fn is_code(line: &str) -> bool {
 fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
     let (comments, codes): (Vec<_>, Vec<_>) =
         Lines::new(text).filled().partition(|(_, line)| is_comment(line));
-    for (_, comment) in comments {
-        draft.add_remark(comment);
+    for (line, comment) in comments {
+        draft.add_remark(line, comment);
     }
     let Some(&(line, code)) = codes.first() else { return Err(Error::invalid("it has no apgcode")) };
     if let Some(&(line, _)) = codes.get(1) {
-        draft.warn_of_another_pattern(line);
+        return Err(several_patterns(line));
     }
     let rule = draft.rule()?;
     let rows = decode(code, &rule).map_err(|error| error.at_line(line))?;

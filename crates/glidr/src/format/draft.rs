@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use num_bigint::BigUint;
 
 use crate::count::parse_count;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::pattern::{Bounds, Cells, Notes, Pattern, Rows, fits, placed};
 use crate::rule::{Bundled, Library, Rule};
-use crate::text::{Lines, is_blank, trimmed};
+use crate::text::{Lines, after, is_blank, trimmed};
 
 /// A pattern, and what else its source had to say.
 #[derive(Clone, Debug)]
@@ -21,8 +21,12 @@ pub struct Loaded {
     /// For a grid or a list of cells: the board that it describes, whose top-left cell is its own (0, 0).
     /// It may be smaller than the pattern, if the file gives no size.
     pub board: Option<Bounds>,
-    /// What was doubtful, a sentence each.
+    /// The width and height of that board, if the file says that it ends there. Its edges are still those of the rule.
+    pub size: Option<[u64; 2]>,
+    /// What was passed over, a sentence each.
     pub warnings: Vec<String>,
+    /// If the file is a checkpoint, what it says of its job.
+    pub(crate) job: Option<String>,
 }
 
 /// What the caller says about the reading.
@@ -30,6 +34,8 @@ pub struct Loaded {
 pub(crate) struct Choices {
     /// A rule that replaces the file's own.
     pub replacement: Option<String>,
+    /// The rule of a file that names none, in place of Conway's.
+    pub assumed_rule: Option<Rule>,
     /// Where `.rule` files are sought first.
     pub folders: Vec<PathBuf>,
     /// The key of a format.
@@ -38,16 +44,33 @@ pub(crate) struct Choices {
     pub alive: Option<String>,
 }
 
+/// The board that a grid or a list of cells describes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Board {
+    pub size: [u64; 2],
+    /// Whether the file means it to end there, as an array does and a drawing of a pattern does not.
+    pub is_stated: bool,
+}
+
+impl Board {
+    pub fn of_size(size: [u64; 2]) -> Self {
+        Self { size, is_stated: true }
+    }
+}
+
 /// All that is known about a pattern that is being read, except its cells.
+#[derive(Clone)]
 pub(crate) struct Draft {
     replacement_rule: Option<String>,
     own_rule: Option<NamedRule>,
     /// From a `#R` line, which in most formats may also be a mere comment.
     suggested_rule: Option<Rule>,
+    assumed_rule: Rule,
     rule_without_marks: Option<Rule>,
     pub alive: Option<String>,
     pub is_format_forced: bool,
     board: Option<Bounds>,
+    size: Option<[u64; 2]>,
     library: Library,
     generation: BigUint,
     pub generations_to_run: Option<BigUint>,
@@ -55,6 +78,7 @@ pub(crate) struct Draft {
     warnings: Vec<String>,
 }
 
+#[derive(Clone)]
 struct NamedRule {
     name: String,
     line: usize,
@@ -66,10 +90,12 @@ impl Draft {
             replacement_rule: choice.replacement.clone(),
             own_rule: None,
             suggested_rule: None,
+            assumed_rule: choice.assumed_rule.clone().unwrap_or_default(),
             rule_without_marks: None,
             alive: choice.alive.clone(),
             is_format_forced: false,
             board: None,
+            size: None,
             library: Library { bundled: Vec::new(), folders: choice.folders.clone() },
             generation: BigUint::ZERO,
             generations_to_run: None,
@@ -95,12 +121,24 @@ impl Draft {
         }
     }
 
-    /// Keeps a line that is no part of the cells.
-    pub fn add_remark(&mut self, line: &str) {
-        match line.strip_prefix('#') {
-            Some(comment) => self.add_comment(comment),
-            None => self.notes.add_labelled(line.trim_start_matches(['!', '/'])),
+    /// Keeps a line that is no part of the cells, in a format whose rule stands on a line like `Rule: B36/S23`.
+    pub fn add_remark(&mut self, line: usize, remark: &str) {
+        let remark = trimmed(remark);
+        let text = remark.strip_prefix(['#', '!', '%']).or(remark.strip_prefix("//")).unwrap_or(remark);
+        match self.rule_labelled_in(text) {
+            Some(name) => self.name_rule(line, name),
+            None if remark.starts_with('#') => self.add_comment(text),
+            None => self.notes.add_labelled(text),
         }
+    }
+
+    /// Several words that make no rule are prose.
+    fn rule_labelled_in<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let label =
+            after(trimmed(text).trim_start_matches(['"', '\'']), "rule")?.trim_start_matches(['"', '\'']);
+        let name = trimmed(trimmed(label).strip_prefix([':', '='])?).trim_matches(['"', '\'', ',', ';']);
+        let is_one_word = !name.is_empty() && !name.contains(is_blank);
+        (is_one_word || Rule::read(name, &self.library).is_ok()).then_some(name)
     }
 
     pub fn is_rule_replaced(&self) -> bool {
@@ -136,7 +174,7 @@ impl Draft {
     fn file_rule(&self) -> Result<Rule> {
         match &self.own_rule {
             Some(own) => Rule::read(&own.name, &self.library).map_err(|error| error.at_line(own.line)),
-            None => Ok(self.suggested_rule.clone().unwrap_or_default()),
+            None => Ok(self.suggested_rule.as_ref().unwrap_or(&self.assumed_rule).clone()),
         }
     }
 
@@ -149,24 +187,12 @@ impl Draft {
         self.warnings.push(warning.into());
     }
 
-    pub fn warn_of_another_pattern(&mut self, line: usize) {
-        self.warn(format!("line {line}: another pattern starts here, and only the first is read"));
-    }
-
-    /// The text up to a second line that starts with the mark of a format.
-    pub fn first_pattern<'a>(&mut self, text: &'a str, mark: &str) -> &'a str {
-        let is_later_line = |&at: &usize| text[..at].ends_with(['\n', '\r']) && !text[..at].trim().is_empty();
-        let Some(end) = memchr::memmem::find_iter(text.as_bytes(), mark).find(is_later_line) else {
-            return text;
-        };
-        self.warn_of_another_pattern(Lines::new(&text[..=end]).count());
-        &text[..end]
-    }
-
-    /// Finishes with the cells of a board of at least this size, which count from the grid's corner.
-    pub fn finish_board(mut self, rule: Rule, rows: Rows, [width, height]: [u64; 2]) -> Result<Loaded> {
+    /// Finishes with the cells of a board, which count from the grid's corner.
+    pub(super) fn finish_board(mut self, rule: Rule, rows: Rows, board: Board) -> Result<Loaded> {
         let [x, y] = rule.topology().corner();
+        let [width, height] = board.size;
         self.board = Some(Bounds::new(x, y, width.max(1), height.max(1)));
+        self.size = board.is_stated.then_some(board.size);
         self.finish_at_corner(rule, rows)
     }
 
@@ -187,6 +213,7 @@ impl Draft {
 
     pub fn finish(mut self, rule: Rule, cells: Cells) -> Result<Loaded> {
         let cells = self.keep_on_grid(&rule, cells)?;
+        let job = self.notes.job.take();
         let mut pattern = Pattern::new(cells, rule, self.generation, self.notes);
         if let Some(rule) = &self.rule_without_marks {
             pattern = pattern.with_rule(rule)?;
@@ -195,7 +222,9 @@ impl Draft {
             pattern,
             generations: self.generations_to_run,
             board: self.board,
+            size: self.size,
             warnings: self.warnings,
+            job,
         })
     }
 
@@ -212,5 +241,18 @@ impl Draft {
             self.warn(format!("cells that lie outside the grid of {rule} were left out: {dropped}"));
         }
         Ok(kept)
+    }
+}
+
+pub(super) fn several_patterns(line: usize) -> Error {
+    Error::invalid("another pattern starts here; put each in a file of its own").at_line(line)
+}
+
+/// Fails if a second line starts with the mark of a format.
+pub(super) fn check_one_pattern(text: &str, mark: &str) -> Result<()> {
+    let is_later_line = |&at: &usize| text[..at].ends_with(['\n', '\r']) && !text[..at].trim().is_empty();
+    match memchr::memmem::find_iter(text.as_bytes(), mark).find(is_later_line) {
+        Some(start) => Err(several_patterns(Lines::new(&text[..=start]).count())),
+        None => Ok(()),
     }
 }

@@ -2,13 +2,26 @@
 
 use num_bigint::BigInt;
 
-use super::Format;
+use super::writer::Format;
 use crate::pattern::{Bounds, Pattern};
+use crate::rule::{Rule, SQUARE};
 
 /// A sentence for each trouble with a file that is not compressed.
 pub(super) fn troubles(format: Format, pattern: &Pattern) -> Vec<String> {
     let rule = pattern.rule();
     let mut troubles = Vec::new();
+    if format == Format::Plaintext && *rule != Rule::default() {
+        troubles.push("Golly does not read the rule from plaintext; for Golly, save it as .rle".into());
+    }
+    let is_lopsided_map = rule.to_string().starts_with("MAP") && rule.symmetries().len() < SQUARE.len();
+    if format == Format::Macrocell && rule.has_picture_leaves() && is_lopsided_map {
+        troubles.push(
+            "Golly 3.3 can run a MAP rule wrongly from a macrocell file; for Golly, save it as .rle".into(),
+        );
+    }
+    if format == Format::Coordinates {
+        troubles.push("Golly does not know this format; for Golly, save it as .rle".into());
+    }
     let has_positions = matches!(format, Format::Rle | Format::Life106);
     if has_positions && pattern.bounds().is_some_and(|bounds| !fits_32_bits(&bounds)) {
         troubles.push("Golly would misplace cells beyond 32 bits; for Golly, save it as .mc".into());

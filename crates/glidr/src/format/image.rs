@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use image::{GrayAlphaImage, ImageError, ImageFormat, ImageReader, Limits, LumaA};
 
-use super::{Draft, Loaded};
-use crate::error::{Error, Result, quoted};
+use super::draft::{Board, Draft, Loaded};
+use crate::error::{Choice, Error, Result, quoted};
 use crate::pattern::{Rows, Run};
 
 const MOST_PIXELS: u64 = 1 << 26;
@@ -15,6 +15,10 @@ const MOST_BYTES_A_PIXEL: u64 = 8;
 /// Tones that differ by less than this are one colour.
 const LEAST_CONTRAST: u8 = 16;
 const HALF: u8 = 128;
+
+/// Shares of dark pixels. Between them only a border of one tone tells the ground from the cells.
+const PLAINLY_DARK_ON_LIGHT: f64 = 0.6;
+const PLAINLY_LIGHT_ON_DARK: f64 = 0.75;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Ink {
@@ -48,10 +52,10 @@ pub(super) fn read(bytes: &[u8], mut draft: Draft) -> Result<Loaded> {
         draft.warn("the image has more than two tones, which are parted into dark and light");
     }
 
-    let dark_pixels = tones.iter().filter(|&&tone| tone < threshold).count();
+    let is_dark: Vec<bool> = tones.iter().map(|&tone| tone < threshold).collect();
     // In PBM, 1 is black.
     let is_bitmap = bytes.starts_with(b"P1") || bytes.starts_with(b"P4");
-    let is_mostly_dark = !is_bitmap && (tones.len() / 2 + 1..tones.len()).contains(&dark_pixels);
+    let width = image.width().max(1) as usize;
     let ink = match draft.alive.as_deref() {
         Some("dark") => Ink::Dark,
         Some("light") => Ink::Light,
@@ -61,21 +65,39 @@ pub(super) fn read(bytes: &[u8], mut draft: Draft) -> Result<Loaded> {
                 quoted(other)
             )));
         }
-        None if is_mostly_dark => {
-            draft.warn("light pixels are taken to be alive, as they are the rarer; if they are dead, say that `dark` is alive");
-            Ink::Light
-        }
-        None => Ink::Dark,
+        None if is_bitmap => Ink::Dark,
+        None => ink_of(&is_dark, width)?,
     };
 
     let rule = draft.rule()?;
     let mut rows = Rows::new(rule.planes());
-    for (y, row) in (0..).zip(tones.chunks(image.width().max(1) as usize)) {
-        for (x, &tone) in (0..).zip(row) {
-            rows.put_run(Run { x, y, length: 1, state: u8::from((tone < threshold) == (ink == Ink::Dark)) });
+    for (y, row) in (0..).zip(is_dark.chunks(width)) {
+        for (x, &is_dark) in (0..).zip(row) {
+            rows.put_run(Run { x, y, length: 1, state: u8::from(is_dark == (ink == Ink::Dark)) });
         }
     }
-    draft.finish_board(rule, rows, [image.width().into(), image.height().into()])
+    draft.finish_board(
+        rule,
+        rows,
+        Board { size: [image.width().into(), image.height().into()], is_stated: false },
+    )
+}
+
+/// Dark pixels are alive, unless the image is plainly light on dark.
+fn ink_of(is_dark: &[bool], width: usize) -> Result<Ink> {
+    let share = is_dark.iter().filter(|&&is_dark| is_dark).count() as f64 / is_dark.len().max(1) as f64;
+    let sides = is_dark.chunks(width).flat_map(|row| [&row[0], &row[width - 1]]);
+    let mut border = is_dark.iter().take(width).chain(is_dark.iter().rev().take(width)).chain(sides);
+    let has_dark_border = border.clone().all(|&is_dark| is_dark);
+    if share == 1.0 || border.all(|&is_dark| !is_dark) || (share <= PLAINLY_DARK_ON_LIGHT && !has_dark_border)
+    {
+        Ok(Ink::Dark)
+    } else if share >= PLAINLY_LIGHT_ON_DARK || (share > 0.5 && has_dark_border) {
+        Ok(Ink::Light)
+    } else {
+        let cause = format!("{:.0}% of its pixels are dark, and either tone could be alive", 100.0 * share);
+        Err(Error::ambiguous(cause, ["dark", "light"].map(|tone| Choice::Alive(tone.into()))))
+    }
 }
 
 fn decoded(bytes: &[u8]) -> Result<GrayAlphaImage> {

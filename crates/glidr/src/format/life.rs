@@ -10,10 +10,11 @@
 
 use std::io::{self, Write};
 
-use super::coordinates::{coordinate, words, write_cells};
-use super::detect::{Candidate, Confidence};
-use super::writer::{Encoder, LIST_LIMITS, Loss, SpelledOut, Writer};
-use super::{Draft, FileFormat, Format, Loaded, plaintext};
+use super::draft::{Draft, Loaded, check_one_pattern};
+use super::numbers::{coordinate, words};
+use super::spec::{Candidate, FileFormat, Reader};
+use super::symbols::is_row;
+use super::writer::{Encoder, Format, LIST_LIMITS, Loss, SpelledOut, Writer, write_cells};
 use crate::error::{Error, Result, quoted};
 use crate::pattern::{Cells, Point, Rows};
 use crate::rule::Rule;
@@ -23,8 +24,7 @@ pub(super) const FORMAT: FileFormat = FileFormat {
     name: "Life 1.05 and 1.06",
     key: "life",
     extensions: &["lif", "life"],
-    recognise,
-    read,
+    reader: Reader::Marked { recognise, read },
     writer: Some(Writer {
         format: Format::Life106,
         encoder: Encoder::Rows {
@@ -37,21 +37,20 @@ pub(super) const FORMAT: FileFormat = FileFormat {
 
 const ROW_SYMBOLS: [char; 4] = ['.', '*', 'O', 'o'];
 
-fn recognise(candidate: &Candidate) -> Option<Confidence> {
-    let opens_block =
-        candidate.follows_position && candidate.may_be_bare_cells() && plaintext::is_row(candidate.line);
+fn recognise(candidate: &Candidate) -> bool {
+    let opens_block = candidate.follows_position && candidate.may_be_bare_cells() && is_row(candidate.line);
     let opens_list =
         !candidate.follows_prose && ["#R", "#A"].contains(&candidate.line) && has_only_points(candidate.text);
-    (candidate.opens_file_with("#Life 1.0") || opens_block || opens_list).then_some(Confidence::Certain)
+    candidate.opens_file_with("#Life 1.0") || opens_block || opens_list
 }
 
 fn has_only_points(text: &str) -> bool {
     Lines::new(text).filled().all(|(_, line)| line.starts_with('#') || point(line).is_ok())
 }
 
-fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
-    let text = draft.first_pattern(text, "#Life 1.0");
-    let mut reader = Reader { draft, cells: Vec::new(), next_row: [0, 0] };
+fn read(text: &str, draft: Draft) -> Result<Loaded> {
+    check_one_pattern(text, "#Life 1.0")?;
+    let mut reader = Lister { draft, cells: Vec::new(), next_row: [0, 0] };
     for (number, line) in Lines::new(text).filled() {
         reader.read_line(number, line).map_err(|error| error.at_line(number))?;
     }
@@ -60,14 +59,14 @@ fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
     reader.draft.finish(rule, Cells::Rows(Point::default(), rows))
 }
 
-struct Reader {
+struct Lister {
     draft: Draft,
     cells: Vec<(i64, i64, u8)>,
     /// Where the next row of the present block starts.
     next_row: [i64; 2],
 }
 
-impl Reader {
+impl Lister {
     fn read_line(&mut self, number: usize, line: &str) -> Result<()> {
         if let Some(directive) = line.strip_prefix('#') {
             return self.read_directive(number, directive);

@@ -8,26 +8,31 @@
 //! #L .A$2.A$3A
 //! ```
 
-use super::detect::{Candidate, Confidence};
+use super::draft::{Draft, Loaded, check_one_pattern};
 use super::runs::{lettered_state, put_within_limit};
-use super::{Draft, FileFormat, Loaded};
+use super::spec::{Candidate, FileFormat, Reader};
 use crate::error::{Error, Result, quoted};
 use crate::pattern::{Cells, Point, REACH, Rows, Run};
 use crate::rule::Rule;
 use crate::text::{Lines, after, first_character, trimmed};
 
-pub(super) const FORMAT: FileFormat =
-    FileFormat { name: "MCell", key: "mcell", extensions: &["mcl"], recognise, read, writer: None };
+pub(super) const FORMAT: FileFormat = FileFormat {
+    name: "MCell",
+    key: "mcell",
+    extensions: &["mcl"],
+    reader: Reader::Marked { recognise, read },
+    writer: None,
+};
 
 /// Games whose `#RULE` means what it does elsewhere.
 const KNOWN_GAMES: [&str; 3] = ["life", "generations", "larger than life"];
 
-fn recognise(candidate: &Candidate) -> Option<Confidence> {
-    candidate.opens_file_with("#MCell").then_some(Confidence::Certain)
+fn recognise(candidate: &Candidate) -> bool {
+    candidate.opens_file_with("#MCell")
 }
 
 fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
-    let text = draft.first_pattern(text, "#MCell");
+    check_one_pattern(text, "#MCell")?;
     let named = rule_setting(text, &draft)?;
     let grid = if named.value.contains(':') { String::new() } else { grid_suffix(text) };
     draft.name_rule(named.line, &format!("{}{grid}", named.value));

@@ -1,88 +1,64 @@
 //! File formats. Content decides how a file is read, and the extension how it is written.
 //!
 //! ```text
-//! bytes -> packed (zip, gzip) -> text -> paste -> detect, or else shape -> the format's reader -> Draft -> Loaded
-//!                           '--> image ----------------------------------------------------'
+//! bytes -> packed (zip, gzip) -> text -> paste -> detect -> a marked format's reader -> Draft -> Loaded
+//!                           |                 '-> unmarked <- npy                 |
+//!                           '--> image -------------------------------------------'
 //! ```
 //!
 //! Each format describes itself in one [`FileFormat`], and [`FORMATS`] lists them.
 
 pub(crate) mod apgcode;
-mod coordinates;
 mod detect;
 mod draft;
 pub(crate) mod golly;
-mod grid;
 mod image;
 mod life;
 mod macrocell;
 mod mcell;
 mod notes;
+mod npy;
+mod numbers;
 mod packed;
-mod pairs;
 mod paste;
 mod plaintext;
 mod printed_board;
 mod rle;
 mod runs;
-mod shape;
+mod spec;
+mod symbols;
 #[cfg(test)]
 mod tests;
+mod unmarked;
 mod writer;
 
 use std::io::Write;
 
 pub use draft::Loaded;
 pub(crate) use draft::{Choices, Draft};
+pub use writer::Format;
 
 use crate::error::{Error, Result, quoted};
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::text::{self, did_you_mean};
-use detect::{Candidate, Confidence};
+use spec::{FileFormat, Reader};
 use writer::Writer;
 
-/// Every format, in the order in which messages list them.
+/// Every format. Of those that claim a line, or that find a flaw in unmarked text, the first is heard.
 static FORMATS: &[FileFormat] = &[
-    rle::FORMAT,
     macrocell::FORMAT,
-    plaintext::FORMAT,
     life::FORMAT,
     mcell::FORMAT,
-    printed_board::FORMAT,
     apgcode::FORMAT,
-    grid::FORMAT,
-    pairs::FORMAT,
-    coordinates::FORMAT,
+    plaintext::FORMAT,
+    rle::FORMAT,
+    printed_board::FORMAT,
+    unmarked::pairs::FORMAT,
+    unmarked::pairs::ON_A_BOARD,
+    unmarked::grid::FORMAT,
+    unmarked::coordinates::FORMAT,
 ];
-
-/// All that the rest of the library knows about a format.
-struct FileFormat {
-    /// As it stands in a list within a sentence.
-    name: &'static str,
-    /// The word by which a caller forces it.
-    key: &'static str,
-    extensions: &'static [&'static str],
-    /// Whether a line shows that its file is of this format. Some are known only by their whole [shape].
-    recognise: fn(&Candidate) -> Option<Confidence>,
-    read: fn(&str, Draft) -> Result<Loaded>,
-    writer: Option<Writer>,
-}
-
-/// A format that patterns can be written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// Run-length encoding, `.rle`: the usual format.
-    Rle,
-    /// `.txt`: a count of generations, a count of cells, and each cell's x and y.
-    Coordinates,
-    /// `.mc`: a quadtree, which holds a regular pattern of any size.
-    Macrocell,
-    /// `.cells`: a picture in `.` and `O`.
-    Plaintext,
-    /// `.lif` or `.life`: Life 1.06, a list of the live cells.
-    Life106,
-}
 
 impl Format {
     /// The format that an extension such as `rle` names.
@@ -100,8 +76,13 @@ impl Format {
         )))
     }
 
+    /// Fails unless the format can keep every pattern in this rule so that it goes on as it would have.
+    pub fn check_rule(self, rule: &Rule) -> Result<()> {
+        self.writer().check_rule(rule)
+    }
+
     /// Writes the pattern, and returns a warning for each thing that the format cannot keep, or that Golly
-    /// would misread or refuse.
+    /// would misread or refuse. Fails if the pattern would then do something else, for lack of its states say.
     ///
     /// ```
     /// let mut text = Vec::new();
@@ -158,11 +139,14 @@ fn format_with_key(key: &str) -> Result<&'static FileFormat> {
 pub(crate) fn read(bytes: &[u8], choices: &Choices) -> Result<Loaded> {
     let forced = choices.format.as_deref().map(format_with_key).transpose()?;
     let mut draft = Draft::new(choices);
-    let unpacked = packed::unpack(bytes, &mut draft)?;
-    let loaded = if forced.is_none() && image::is_image(&unpacked.bytes) {
+    let unpacked = packed::unpack(bytes, &mut draft, FORMATS)?;
+    let loaded = if npy::is_array(&unpacked.bytes) {
+        let text = npy::as_text(&unpacked.bytes);
+        text.and_then(|text| read_as(&text, forced, draft)).map_err(Error::without_line)
+    } else if forced.is_none() && image::is_image(&unpacked.bytes) {
         image::read(&unpacked.bytes, draft)
     } else {
-        read_text(&text::decode(&unpacked.bytes), forced, draft)
+        read_pasted(&text::decode(&unpacked.bytes), forced, draft)
     };
     match &unpacked.member {
         Some(member) => loaded.map_err(|error| error.in_member(member)),
@@ -170,14 +154,23 @@ pub(crate) fn read(bytes: &[u8], choices: &Choices) -> Result<Loaded> {
     }
 }
 
-fn read_text(text: &str, forced: Option<&FileFormat>, mut draft: Draft) -> Result<Loaded> {
-    let text = paste::unwrapped(text, &mut draft);
-    let format = match forced {
-        Some(format) => {
-            draft.is_format_forced = true;
-            format
-        }
-        None => detect::format_of(&text, &mut draft)?,
-    };
-    (format.read)(&text, draft)
+/// A post may have several blocks of code, of which only the first may be a pattern.
+fn read_pasted(text: &str, forced: Option<&'static FileFormat>, draft: Draft) -> Result<Loaded> {
+    let paste = paste::unwrapped(text);
+    if let Some((line, _)) =
+        paste.later_blocks.iter().find(|(_, block)| read_as(block, forced, draft.clone()).is_ok())
+    {
+        return Err(draft::several_patterns(*line));
+    }
+    read_as(&paste.text, forced, draft)
+}
+
+fn read_as(text: &str, forced: Option<&'static FileFormat>, mut draft: Draft) -> Result<Loaded> {
+    draft.is_format_forced = forced.is_some();
+    let known = if forced.is_some() { forced } else { detect::marked_format(text, FORMATS)? };
+    match known {
+        Some(FileFormat { reader: Reader::Marked { read, .. }, .. }) => read(text, draft),
+        Some(format) => unmarked::read(text, &[format], draft),
+        None => unmarked::read(text, &Vec::from_iter(FORMATS), draft),
+    }
 }

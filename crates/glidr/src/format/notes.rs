@@ -13,6 +13,9 @@ use crate::text::{after, trimmed};
 
 const SEPARATORS: [char; 3] = [' ', '\t', '\u{a0}'];
 
+/// Starts the comment in which a checkpoint names its job.
+const JOB_LABEL: &str = "glidr job: ";
+
 impl Notes {
     /// Takes what follows a `#`. A line with no known mark is a comment.
     pub(crate) fn add_marked(&mut self, line: &str) {
@@ -42,6 +45,7 @@ impl Notes {
         match mark {
             "N" if self.name.is_none() && !text.is_empty() => self.name = Some(text),
             "O" if self.author.is_none() && !text.is_empty() => self.author = Some(text),
+            _ if text.starts_with(JOB_LABEL) => self.job = Some(text[JOB_LABEL.len()..].into()),
             _ => self.comments.push(text),
         }
     }
@@ -61,6 +65,7 @@ impl Notes {
         let name = self.name.iter().map(move |name| format!("{before_name}{name}"));
         let author = self.author.iter().map(move |author| format!("{before_author}{author}"));
         let comments = self.comments.iter().map(move |comment| format!("{before_comment}{comment}"));
-        name.chain(author).chain(comments)
+        let job = self.job.iter().map(move |job| format!("{before_comment}{JOB_LABEL}{job}"));
+        name.chain(author).chain(comments).chain(job)
     }
 }

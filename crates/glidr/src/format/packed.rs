@@ -7,7 +7,8 @@ use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{Draft, FORMATS};
+use super::draft::Draft;
+use super::spec::FileFormat;
 use crate::error::{Error, Result, quoted};
 use crate::rule::Bundled;
 use crate::text;
@@ -31,10 +32,10 @@ pub(super) struct Unpacked<'a> {
 }
 
 /// A file that is not compressed is returned as it is. An archive's rules go to the draft.
-pub(super) fn unpack<'a>(bytes: &'a [u8], draft: &mut Draft) -> Result<Unpacked<'a>> {
+pub(super) fn unpack<'a>(bytes: &'a [u8], draft: &mut Draft, formats: &[FileFormat]) -> Result<Unpacked<'a>> {
     let mut inflater = Inflater::for_file_of(bytes.len());
     let mut unpacked = if bytes.starts_with(ZIP_MAGIC) || bytes.starts_with(EMPTY_ZIP_MAGIC) {
-        unzip(bytes, &mut inflater, draft)?
+        unzip(bytes, &mut inflater, draft, formats)?
     } else {
         Unpacked { bytes: bytes.into(), member: None }
     };
@@ -44,7 +45,12 @@ pub(super) fn unpack<'a>(bytes: &'a [u8], draft: &mut Draft) -> Result<Unpacked<
     Ok(unpacked)
 }
 
-fn unzip(bytes: &[u8], inflater: &mut Inflater, draft: &mut Draft) -> Result<Unpacked<'static>> {
+fn unzip(
+    bytes: &[u8],
+    inflater: &mut Inflater,
+    draft: &mut Draft,
+    formats: &[FileFormat],
+) -> Result<Unpacked<'static>> {
     let damaged = |error: ZipError| Error::invalid(format!("the zip archive cannot be read: {error}"));
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let members: Vec<_> = archive.file_names().filter(|path| !is_hidden(path)).map(Member::new).collect();
@@ -57,7 +63,7 @@ fn unzip(bytes: &[u8], inflater: &mut Inflater, draft: &mut Draft) -> Result<Unp
             candidates.push(member);
         }
     }
-    let pattern = likeliest(candidates)?;
+    let pattern = likeliest(candidates, formats)?;
     Ok(Unpacked { bytes: contents(pattern)?.into(), member: Some(pattern.path.clone()) })
 }
 
@@ -67,8 +73,8 @@ fn is_hidden(path: &str) -> bool {
 }
 
 /// The likeliest members have a pattern's extension and lie least deep. There must be just one.
-fn likeliest(mut candidates: Vec<&Member>) -> Result<&Member> {
-    let rank = |member: &Member| (!member.has_pattern_extension(), member.path.matches('/').count());
+fn likeliest<'a>(mut candidates: Vec<&'a Member>, formats: &[FileFormat]) -> Result<&'a Member> {
+    let rank = |member: &Member| (!member.has_pattern_extension(formats), member.path.matches('/').count());
     candidates.sort_by_key(|&member| (rank(member), &member.path));
     match candidates.chunk_by(|one, other| rank(one) == rank(other)).next() {
         None => Err(Error::invalid("the archive holds no pattern")),
@@ -99,12 +105,12 @@ impl Member {
         Self { path: path.into(), stem: stem.into(), extension: extension.to_lowercase() }
     }
 
-    fn has_pattern_extension(&self) -> bool {
+    fn has_pattern_extension(&self, formats: &[FileFormat]) -> bool {
         match self.extension.as_str() {
             "gz" => true,
-            // More often a note to the reader than a coordinate file.
-            "txt" => false,
-            extension => FORMATS.iter().any(|format| format.extensions.contains(&extension)),
+            // More often notes than a pattern.
+            "txt" | "json" => false,
+            extension => formats.iter().any(|format| format.extensions.contains(&extension)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Draft, rle};
+use super::rle;
 use crate::text::{Lines, after, is_blank, trimmed};
 
 /// A pattern that is wrapped starts within so many lines.
@@ -14,16 +14,24 @@ const WRAPPERS: [[&str; 2]; 5] =
 
 const QUOTE_MARK: char = '>';
 
-pub(super) fn unwrapped<'a>(text: &'a str, draft: &mut Draft) -> Cow<'a, str> {
+pub(super) struct Paste<'a> {
+    pub text: Cow<'a, str>,
+    /// The blocks of code after the one that is the text, each with its first line.
+    pub later_blocks: Vec<(usize, String)>,
+}
+
+pub(super) fn unwrapped(text: &str) -> Paste<'_> {
     let mut text = Cow::Borrowed(text);
     if opening_lines(&text).any(|line| line.starts_with(QUOTE_MARK)) {
         text = unquoted(&text).into();
     }
-    if let Some(block) = first_block(&text, draft) {
-        return block.into();
+    let mut blocks = blocks(&text).unwrap_or_default().into_iter();
+    if let Some((line, block)) = blocks.next() {
+        text = ("\n".repeat(line - 1) + &block).into();
+    } else if let Some(inline) = text.trim().strip_prefix('`').and_then(|rest| rest.strip_suffix('`')) {
+        text = inline.to_owned().into();
     }
-    let inline = text.trim().strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
-    inline.map(|code| code.to_owned().into()).unwrap_or(text)
+    Paste { text, later_blocks: blocks.collect() }
 }
 
 /// The lines that come before any pattern with a mark of its own, other than comments.
@@ -51,23 +59,29 @@ fn unquoted(text: &str) -> String {
     unquoted
 }
 
-fn first_block(text: &str, draft: &mut Draft) -> Option<String> {
+/// Each block of code, with its first line.
+fn blocks(text: &str) -> Option<Vec<(usize, String)>> {
     let (start, [opening, closing]) = opening_lines(text).find_map(|line| {
         let line_start = line.as_ptr().addr() - text.as_ptr().addr();
-        WRAPPERS
-            .into_iter()
-            .find_map(|marks| Some((line_start + line.find(marks[0])? + marks[0].len(), marks)))
+        WRAPPERS.into_iter().find_map(|marks| Some((line_start + line.find(marks[0])?, marks)))
     })?;
-    let (block, rest) = text[start..].split_once(closing)?;
-    // A row of such marks is a picture or a rule under a title.
-    if block.starts_with(&opening[..1]) && opening == closing || trimmed(block).is_empty() {
-        return None;
+    let line_ends_in = |part: &str| Lines::new(&format!("{part}.")).count() - 1;
+    let mut line = 1 + line_ends_in(&text[..start]);
+    let mut rest = &text[start..];
+    let mut blocks = Vec::new();
+    while let Some((between, opened)) = rest.split_once(opening)
+        && let Some((block, later)) = opened.split_once(closing)
+    {
+        // A row of such marks is a picture or a rule under a title.
+        if block.starts_with(&opening[..1]) && opening == closing || trimmed(block).is_empty() {
+            break;
+        }
+        line += line_ends_in(between);
+        blocks.push((line, without_language(block).to_owned()));
+        line += line_ends_in(block);
+        rest = later;
     }
-    let line_at = |offset: usize| Lines::new(&text[..offset]).count();
-    if let Some(next) = rest.find(opening) {
-        draft.warn_of_another_pattern(line_at(text.len() - rest.len() + next + opening.len()));
-    }
-    Some("\n".repeat(line_at(start) - 1) + without_language(block))
+    Some(blocks)
 }
 
 /// A fence may name a language, as in ` ```rle `.

@@ -10,9 +10,10 @@
 
 use std::io::{self, Write};
 
-use super::detect::{Candidate, Confidence};
-use super::writer::{Encoder, Limit, Loss, SpelledOut, Writer};
-use super::{Draft, FileFormat, Format, Loaded};
+use super::draft::{Draft, Loaded, several_patterns};
+use super::spec::{Candidate, FileFormat, Reader};
+use super::symbols::{ALIVE, DEAD, is_row};
+use super::writer::{Encoder, Format, Limit, Loss, SpelledOut, Writer};
 use crate::error::{Error, Result};
 use crate::pattern::{Notes, Rows, Run};
 use crate::text::{Lines, after, trimmed};
@@ -21,23 +22,23 @@ pub(super) const FORMAT: FileFormat = FileFormat {
     name: "plaintext",
     key: "plaintext",
     extensions: &["cells"],
-    recognise,
-    read,
+    reader: Reader::Marked { recognise, read },
     writer: Some(Writer {
         format: Format::Plaintext,
         encoder: Encoder::Rows {
             write,
             limits: &[Limit {
                 in_words: "a picture has at most 2^30 cells",
-                is_exceeded: |bounds, _| &bounds.width * &bounds.height > (1u32 << 30).into(),
+                is_exceeded: |spelled_out| {
+                    let [width, height] = spelled_out.drawn_extent().map(|range| range.end - range.start);
+                    width.saturating_mul(height) > 1 << 30
+                },
             }],
-            loses: &[Loss::States, Loss::Rule, Loss::Generation, Loss::Position],
+            loses: &[Loss::States, Loss::RuleFile, Loss::Generation, Loss::Position],
         },
     }),
 };
 
-pub(super) const ALIVE: &str = "Oo*Xx#@█■●";
-pub(super) const DEAD: &str = ".,-_·□○░";
 const HIGHEST_COUNT: i64 = 9_999;
 
 /// What a space in a row stands for.
@@ -48,29 +49,9 @@ enum Spaces {
     Nothing,
 }
 
-fn recognise(candidate: &Candidate) -> Option<Confidence> {
-    let line = candidate.line;
-    if candidate.may_be_bare_cells() && (line.starts_with('!') || pen_move(line).is_some()) {
-        return Some(Confidence::Certain);
-    }
-    let opens_picture = candidate.may_be_bare_cells() && is_row(line);
-    let is_picture =
-        opens_picture || (candidate.is_first && has_only_rows_that_start_with_hash(candidate.text));
-    is_picture.then_some(Confidence::Likely)
-}
-
-/// Each line of such a picture would pass for a comment on its own.
-fn has_only_rows_that_start_with_hash(text: &str) -> bool {
-    Lines::new(text).filled().all(|(_, line)| line.starts_with('#') && is_row(line))
-}
-
-/// Whether the line could be a row of a picture.
-pub(super) fn is_row(line: &str) -> bool {
-    // A picture may be drawn with `#`, but `# ----` is a comment.
-    if trimmed(line).starts_with('#') {
-        return line.chars().all(|symbol| "#. \t".contains(symbol));
-    }
-    line.chars().all(|symbol| symbol.is_whitespace() || ALIVE.contains(symbol) || DEAD.contains(symbol))
+/// A picture with no comment and no move is a [grid](super::unmarked::grid).
+fn recognise(candidate: &Candidate) -> bool {
+    candidate.may_be_bare_cells() && (candidate.line.starts_with('!') || pen_move(candidate.line).is_some())
 }
 
 /// How far a position line of dblife moves right and down.
@@ -104,8 +85,8 @@ fn comment(line: &str) -> Option<&str> {
 }
 
 fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
-    let rule = draft.rule()?;
     let lines = Lines::new(text).skip_while(|(_, line)| trimmed(line).is_empty());
+    let lines = lines.clone().step_by(if is_double_spaced(lines) { 2 } else { 1 });
     let has_dots = |line: &str| comment(line).is_none() && line.contains(|symbol| DEAD.contains(symbol));
     let spaces =
         if lines.clone().any(|(_, line)| has_dots(line)) { Spaces::Nothing } else { Spaces::DeadCells };
@@ -114,9 +95,9 @@ fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
     for (number, line) in lines {
         if let Some(comment) = comment(line) {
             if !runs.is_empty() && draft.notes.name.is_some() && after(trimmed(comment), "Name:").is_some() {
-                draft.warn(format!("line {number}: another pattern starts here, and is put below the first"));
+                return Err(several_patterns(number));
             }
-            draft.notes.add_labelled(comment);
+            draft.add_remark(number, line);
         } else if let Some([dx, dy]) = pen_move(line) {
             pen = [pen[0] + dx, pen[1] + dy];
         } else {
@@ -124,7 +105,19 @@ fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
             pen[1] += 1;
         }
     }
+    let rule = draft.rule()?;
     draft.finish_at_corner(rule.clone(), rows_of(runs, rule.planes()))
+}
+
+/// A blank line is a dead row, unless one follows every line, the opening comment too.
+fn is_double_spaced<'a>(lines: impl Iterator<Item = (usize, &'a str)> + Clone) -> bool {
+    let opens_with_comment = lines.clone().next().is_some_and(|(_, line)| comment(line).is_some());
+    let has_rows = lines
+        .clone()
+        .filter(|(_, line)| comment(line).is_none() && !trimmed(line).is_empty())
+        .nth(1)
+        .is_some();
+    opens_with_comment && has_rows && lines.skip(1).step_by(2).all(|(_, line)| trimmed(line).is_empty())
 }
 
 /// The runs may come in any order, and overlap.
@@ -183,15 +176,16 @@ fn state_of(symbol: char) -> Result<u8> {
     }
 }
 
-fn write(&SpelledOut { pattern, rows, .. }: &SpelledOut, out: &mut dyn Write) -> io::Result<()> {
+fn write(spelled_out: &SpelledOut, out: &mut dyn Write) -> io::Result<()> {
+    let &SpelledOut { pattern, rows, .. } = spelled_out;
     // A file that opens with `!` is what Golly reads rightly, empty first rows and all.
     if **pattern.notes() == Notes::default() {
         writeln!(out, "!Name:")?;
     }
-    for note in pattern.notes().labelled_lines() {
+    for note in spelled_out.rule_label().into_iter().chain(pattern.notes().labelled_lines()) {
         writeln!(out, "!{note}")?;
     }
-    let [columns, lines] = rows.extent().unwrap_or_default();
+    let [columns, lines] = spelled_out.drawn_extent();
     let mut runs = rows.runs().peekable();
     for y in lines {
         let mut line = vec![b'.'; (columns.end - columns.start) as usize];

@@ -7,17 +7,22 @@
 //! |*|*|*|
 //! ```
 
-use super::detect::{Candidate, Confidence};
-use super::{Draft, FileFormat, Loaded};
+use super::draft::{Board, Draft, Loaded, several_patterns};
+use super::spec::{Candidate, FileFormat, Reader};
 use crate::error::{Error, Result};
 use crate::pattern::{Rows, Run};
 use crate::text::{Lines, trimmed};
 
-pub(super) const FORMAT: FileFormat =
-    FileFormat { name: "a board between bars", key: "board", extensions: &[], recognise, read, writer: None };
+pub(super) const FORMAT: FileFormat = FileFormat {
+    name: "a board between bars",
+    key: "board",
+    extensions: &[],
+    reader: Reader::Marked { recognise, read },
+    writer: None,
+};
 
-fn recognise(candidate: &Candidate) -> Option<Confidence> {
-    is_row(candidate.line).then_some(Confidence::Certain)
+fn recognise(candidate: &Candidate) -> bool {
+    is_row(candidate.line)
 }
 
 fn is_row(line: &str) -> bool {
@@ -30,13 +35,15 @@ fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
     let mut lines = lines.skip_while(|(_, line)| !is_row(line));
     let board = lines.by_ref().take_while(|(_, line)| line.starts_with('|'));
     let mut rows = Rows::new(rule.planes());
+    let mut size = [0, 0];
     for (y, (number, line)) in (0..).zip(board) {
         read_row(line, y, &mut rows).map_err(|error| error.at_line(number))?;
+        size = [size[0].max(line.matches('|').count() as u64 - 1), size[1] + 1];
     }
     if let Some((number, _)) = lines.find(|(_, line)| is_row(line)) {
-        draft.warn_of_another_pattern(number);
+        return Err(several_patterns(number));
     }
-    draft.finish_at_corner(rule, rows)
+    draft.finish_board(rule, rows, Board::of_size(size))
 }
 
 fn read_row(line: &str, y: i64, rows: &mut Rows) -> Result<()> {

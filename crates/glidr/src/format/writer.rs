@@ -1,13 +1,29 @@
-//! What writers have in common: limits that are checked first, and warnings about what is lost.
+//! What writers have in common: limits that are checked first, and the weighing of what a format cannot keep.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::Format;
 use crate::error::{Error, Result};
 use crate::pattern::{Bounds, Notes, Pattern, Point, REACH, Rows, occupied};
-use crate::rule::Rule;
+use crate::rule::{Lattice, Rule};
+
+/// A format that patterns can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Run-length encoding, `.rle`: the usual format.
+    Rle,
+    /// `.txt`: a count of generations, a count of cells, and each cell's x and y.
+    Coordinates,
+    /// `.mc`: a quadtree, which holds a regular pattern of any size.
+    Macrocell,
+    /// `.cells`: a picture in `.` and `O`.
+    Plaintext,
+    /// `.lif` or `.life`: Life 1.06, a list of the live cells.
+    Life106,
+}
 
 pub(super) struct Writer {
     pub format: Format,
@@ -35,15 +51,22 @@ pub(super) struct SpelledOut<'a> {
 /// A bound on what would be absurdly long, or could not be read again.
 pub(super) struct Limit {
     pub in_words: &'static str,
-    pub is_exceeded: fn(&Bounds, &Rows) -> bool,
+    pub is_exceeded: fn(&SpelledOut) -> bool,
 }
 
 /// The limits of a format that has a line for each cell.
 pub(super) const LIST_LIMITS: &[Limit] = &[
-    Limit { in_words: "a list has at most 2^27 cells", is_exceeded: |_, rows| rows.population() > 1 << 27 },
+    Limit {
+        in_words: "a list has at most 2^27 cells",
+        is_exceeded: |cells| cells.rows.population() > 1 << 27,
+    },
     Limit {
         in_words: "a list's coordinates are below 2^60",
-        is_exceeded: |bounds, _| is_far(&bounds.x, &bounds.width) || is_far(&bounds.y, &bounds.height),
+        is_exceeded: |cells| {
+            cells
+                .bounds()
+                .is_some_and(|bounds| is_far(&bounds.x, &bounds.width) || is_far(&bounds.y, &bounds.height))
+        },
     },
 ];
 
@@ -55,15 +78,42 @@ fn is_far(start: &BigInt, length: &BigUint) -> bool {
 #[derive(Clone, Copy)]
 pub(super) enum Loss {
     States,
-    Rule,
     /// The rule's name is kept, but not a `.rule` file that travels with the pattern.
     RuleFile,
     Generation,
+    /// On the plane. On a bounded grid the cells are drawn from its corner.
     Position,
     Notes,
 }
 
+impl Loss {
+    /// Why the loss can change what a pattern in this rule does, if it can.
+    fn harm_under(self, rule: &Rule) -> Option<String> {
+        match self {
+            Self::States if rule.states() > 2 => {
+                Some(format!("has two states, and {rule} has {}", rule.states()))
+            }
+            Self::RuleFile if !rule.lines_to_carry().is_empty() => {
+                Some(format!("cannot hold the file of the rule {rule}"))
+            }
+            Self::Generation if rule.strobes() => Some(format!(
+                "does not keep the generation, which under {rule} says whether the background is alive"
+            )),
+            _ => None,
+        }
+    }
+}
+
+fn harmful(harm: String) -> Error {
+    Error::unsupported(format!("this format {harm}; save it as .rle or .mc"))
+}
+
 impl Writer {
+    pub fn check_rule(&self, rule: &Rule) -> Result<()> {
+        let Encoder::Rows { loses, .. } = self.encoder else { return Ok(()) };
+        loses.iter().find_map(|loss| loss.harm_under(rule)).map_or(Ok(()), |harm| Err(harmful(harm)))
+    }
+
     /// Returns the warnings.
     pub fn write(&self, pattern: &Pattern, out: &mut dyn Write) -> Result<Vec<String>> {
         let unwritable = |error| Error::io("write it", error);
@@ -75,37 +125,71 @@ impl Writer {
             Encoder::Rows { write, limits, loses } => {
                 let (origin, rows) = pattern.cells().rows()?;
                 let spelled_out = SpelledOut { pattern, origin: &origin, rows: &rows };
-                spelled_out.check(limits)?;
+                spelled_out.check_limits(limits)?;
+                let warnings = spelled_out.weigh(loses)?;
                 write(&spelled_out, out).map_err(unwritable)?;
-                Ok(spelled_out.warnings(loses))
+                Ok(warnings)
             }
         }
     }
 }
 
 impl SpelledOut<'_> {
+    /// The text of a comment that names the rule, for a format that has no field for it.
+    pub fn rule_label(&self) -> Option<String> {
+        let rule = self.pattern.rule();
+        (*rule != Rule::default()).then(|| format!("Rule: {rule}"))
+    }
+
+    /// The columns and rows that a picture with no position must show for the cells to act as they do: from the
+    /// edge of a bounded grid, and among triangles from one that points the same way as (0, 0).
+    pub fn drawn_extent(&self) -> [Range<i64>; 2] {
+        let Some(mut extent) = self.rows.extent() else { return Default::default() };
+        let topology = self.pattern.rule().topology();
+        for axis in (0..2).filter(|&axis| topology.sides[axis].is_some()) {
+            let edge = topology.corner()[axis] - &self.origin[axis];
+            extent[axis].start = edge.try_into().expect("rows start within reach of their grid");
+        }
+        let [x, y] = self.corner_of(&extent);
+        if self.pattern.rule().lattice() == Lattice::Triangular && topology.is_unbounded() && (x + y).bit(0) {
+            extent[0].start -= 1;
+        }
+        extent
+    }
+
+    fn corner_of(&self, extent: &[Range<i64>; 2]) -> Point {
+        [0, 1].map(|axis| &self.origin[axis] + extent[axis].start)
+    }
+
     fn bounds(&self) -> Option<Bounds> {
         Some(Bounds::from_extent(self.origin, self.rows.extent()?))
     }
 
-    fn check(&self, limits: &[Limit]) -> Result<()> {
-        for Limit { in_words, is_exceeded } in limits {
-            if self.bounds().is_some_and(|bounds| is_exceeded(&bounds, self.rows)) {
-                return Err(Error::too_large(format!(
-                    "the pattern is too large for this format: {in_words}"
-                )));
+    fn check_limits(&self, limits: &[Limit]) -> Result<()> {
+        match limits.iter().find(|limit| (limit.is_exceeded)(self)) {
+            Some(limit) => {
+                Err(Error::too_large(format!("the pattern is too large for this format: {}", limit.in_words)))
             }
+            None => Ok(()),
         }
-        Ok(())
     }
 
-    fn warnings(&self, losses: &[Loss]) -> Vec<String> {
-        let lost: Vec<_> =
-            losses.iter().filter(|&&loss| self.suffers(loss)).map(|&loss| self.describe(loss)).collect();
-        if lost.is_empty() {
-            return Vec::new();
+    /// A loss that changes what the pattern does is an error. Returns a warning of the others.
+    fn weigh(&self, losses: &[Loss]) -> Result<Vec<String>> {
+        let mut lost = Vec::new();
+        for &loss in losses.iter().filter(|&&loss| self.suffers(loss)) {
+            let matters = !matches!(loss, Loss::Generation) || self.pattern.generation().bit(0);
+            if let Some(harm) = loss.harm_under(self.pattern.rule()).filter(|_| matters) {
+                return Err(harmful(harm));
+            }
+            lost.push(match loss {
+                Loss::Generation => format!("the generation ({})", self.pattern.generation()),
+                Loss::Position => "the position".into(),
+                _ => "the name, author and comments".into(),
+            });
         }
-        vec![format!("this format does not keep {}", lost.join(", nor "))]
+        let warning = format!("this format does not keep {}", lost.join(", nor "));
+        Ok(if lost.is_empty() { Vec::new() } else { vec![warning] })
     }
 
     /// Whether the pattern differs from what a reader assumes when a file does not say.
@@ -113,24 +197,21 @@ impl SpelledOut<'_> {
         let rule = self.pattern.rule();
         match loss {
             Loss::States => self.rows.words().any(|(_, _, word)| occupied(&word[1..]) != 0),
-            Loss::Rule => *rule != Rule::default(),
             Loss::RuleFile => !rule.lines_to_carry().is_empty(),
             Loss::Generation => *self.pattern.generation() != BigUint::ZERO,
             Loss::Position => {
                 let corner = rule.topology().corner().map(BigInt::from);
-                self.bounds().is_some_and(|bounds| [bounds.x, bounds.y] != corner)
+                self.bounds().is_some() && self.corner_of(&self.drawn_extent()) != corner
             }
             Loss::Notes => **self.pattern.notes() != Notes::default(),
         }
     }
+}
 
-    fn describe(&self, loss: Loss) -> String {
-        match loss {
-            Loss::States => "the states (all but 0 become 1)".into(),
-            Loss::Rule | Loss::RuleFile => format!("the rule ({})", self.pattern.rule()),
-            Loss::Generation => format!("the generation ({})", self.pattern.generation()),
-            Loss::Position => "the position".into(),
-            Loss::Notes => "the name, author and comments".into(),
-        }
+/// A line of x and y for each cell.
+pub(super) fn write_cells([left, top]: &Point, rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
+    for (x, y, _) in rows.cells() {
+        writeln!(out, "{} {}", left + x, top + y)?;
     }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, printable, quoted};
 use crate::format::{self, Choices, Draft, Loaded, apgcode};
 use crate::pattern::{Cells, Pattern, Rows, Soup, placed};
 use crate::platform::files::{self, SizeLimit};
@@ -44,6 +44,13 @@ impl Loader {
     #[must_use]
     pub fn rule(mut self, rule: impl ToString) -> Self {
         self.choices.replacement = Some(rule.to_string());
+        self
+    }
+
+    /// The rule of an input that names none, in place of Conway's.
+    #[must_use]
+    pub fn assumed_rule(mut self, rule: &Rule) -> Self {
+        self.choices.assumed_rule = Some(rule.clone());
         self
     }
 
@@ -134,7 +141,7 @@ impl Loader {
     fn read_named(&self, name: &str, contents: Result<Vec<u8>>) -> Result<Loaded> {
         let mut loaded = contents.and_then(|bytes| self.read(&bytes)).map_err(|error| error.in_file(name))?;
         for warning in &mut loaded.warnings {
-            *warning = format!("{name}: {warning}");
+            *warning = printable(&format!("{name}: {warning}"));
         }
         Ok(loaded)
     }
@@ -160,21 +167,21 @@ impl Loader {
         place(draft, |rule| famous.rows(rule))
     }
 
-    /// A seed may have a colon of its own.
+    /// After a symmetry, a seed may have a colon of its own.
     fn soup(&self, description: &str) -> Result<Loaded> {
         let (name, after_name) = description.split_once(':').unwrap_or_default();
-        let named = name.parse::<Symmetry>();
-        let (symmetry, seed) =
-            named.as_ref().map_or((Symmetry::default(), description), |&named| (named, after_name));
-        let mut loaded = place(Draft::new(&self.choices), |rule| Ok(soup::rows(seed, symmetry, rule)))?;
-        let suggestion = did_you_mean(name, Symmetry::names());
-        if named.is_err() && !name.is_empty() && !suggestion.is_empty() {
-            let name = quoted(name);
-            loaded
-                .warnings
-                .push(format!("{name} is not a symmetry{suggestion}, so it is taken as part of the seed"));
-        }
-        Ok(loaded)
+        let (symmetry, seed) = match name.parse::<Symmetry>() {
+            Ok(symmetry) => (symmetry, after_name),
+            Err(_) if name.is_empty() => (Symmetry::default(), description),
+            Err(_) => {
+                return Err(Error::invalid(format!(
+                    "{} is not a symmetry that glidr has{}; if it is part of the seed, write soup:C1:{description}",
+                    quoted(name),
+                    did_you_mean(name, Symmetry::names())
+                )));
+            }
+        };
+        place(Draft::new(&self.choices), |rule| Ok(soup::rows(seed, symmetry, rule)))
     }
 
     fn random(&self, size: &str) -> Result<Loaded> {

@@ -117,7 +117,7 @@ impl Famous {
 
     pub fn notes(&self) -> Notes {
         let author = if self.discoverer.is_empty() { None } else { Some(self.discoverer.into()) };
-        Notes { name: Some(self.name.into()), author, comments: Vec::new() }
+        Notes { name: Some(self.name.into()), author, ..Notes::default() }
     }
 }
 

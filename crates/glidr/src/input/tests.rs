@@ -39,6 +39,12 @@ fn a_random_soup_needs_a_size() {
 fn a_slip_in_a_name_gets_a_suggestion() {
     assert!(Pattern::load("gospergnu").unwrap_err().to_string().contains("did you mean `gosper-gun`"));
     assert!(!Pattern::load("notes.rle").unwrap_err().to_string().contains("did you mean"));
-    assert!(Loader::new().load("soup:D8_2:k").unwrap().warnings[0].contains("did you mean `D8_1`"));
-    assert!(Loader::new().load("soup:my:seed").unwrap().warnings.is_empty());
+    assert!(Pattern::load("soup:D8_2:k").unwrap_err().to_string().contains("did you mean `D8_1`"));
+}
+
+#[test]
+fn a_symmetry_that_glidr_lacks_is_not_taken_for_part_of_the_seed() {
+    let error = Pattern::load("soup:D4_+1_gO1s2:k").unwrap_err();
+    assert!(error.to_string().contains("write soup:C1:D4_+1_gO1s2:k"), "{error}");
+    assert!(Pattern::load("soup:C1:my:seed").unwrap() != Pattern::load("soup:seed").unwrap());
 }

@@ -31,6 +31,7 @@
 mod census;
 mod checkpoint;
 mod envelope;
+mod look_ahead;
 mod run;
 mod saving;
 mod series;

@@ -1,7 +1,7 @@
 //! A long run of one pattern.
 //!
 //! ```text
-//! create the checkpoint, if it is new
+//! go on from the checkpoint, or create it
 //! if it is to run until stable: look ahead for the generation at which it is
 //! until the simulation is at the target:
 //!     report, if it is at one of the report's generations
@@ -15,11 +15,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{Checkpoint, Held, Job};
+use super::look_ahead::{LookAhead, is_endless};
 use super::saving::{rescue, save};
 use super::{Control, Ending, Event, Observer, warn};
-use crate::analysis::{Identifier, Kind};
 use crate::budget::SLICE;
 use crate::engine::Options;
 use crate::error::Result;
@@ -40,6 +41,9 @@ pub struct Run {
     checkpoint: Option<Checkpoint>,
     output: Option<Output>,
     age: Stopwatch,
+    /// Of a run until stable: where it began, and the first generation at which it is, once that is known.
+    start: Option<Pattern>,
+    stable_at: Option<BigUint>,
 }
 
 /// What comes of looking ahead.
@@ -57,6 +61,8 @@ impl Default for Run {
             checkpoint: None,
             output: None,
             age: Stopwatch::start(),
+            start: None,
+            stable_at: None,
         }
     }
 }
@@ -87,7 +93,8 @@ impl Run {
         Self { report_every: Some(generations.max(1u32.into())), ..self }
     }
 
-    /// Writes this checkpoint at the start if the file is new, whenever it is due, and at the end.
+    /// Goes on from this checkpoint if it is from the same start, and refuses a file that is not. Writes it
+    /// at the start if it is new, whenever it is due, and at the end, but never with an earlier generation than it had.
     #[must_use]
     pub fn checkpoint(self, checkpoint: Checkpoint) -> Self {
         Self { checkpoint: Some(checkpoint), ..self }
@@ -127,7 +134,11 @@ impl Run {
         if let Some(path) = self.try_checkpoint(&pattern, &mut observer) {
             return Ok(path);
         }
-        let saved = rescue(&pattern)?;
+        // Only the same job can tell whether it has gone past the first stable generation.
+        let saved = match &self.start {
+            Some(start) => rescue(&Job::starting_at(start)?.label(&pattern, false))?,
+            None => rescue(&pattern)?,
+        };
         warn(&saved.warnings, &mut observer);
         Ok(saved.path)
     }
@@ -139,14 +150,28 @@ impl Run {
             // The simulation words the refusal.
             simulation.advance_towards(&limit, Duration::ZERO)?;
         }
-        self.create_checkpoint(simulation, observer)?;
-        let course = match &self.until_stable {
-            Some(options) => self.look_ahead(simulation, options, observer)?,
-            None => Course::AdvanceTo(limit),
+        // The result may have any state of its rule, and either background.
+        if let Some(output) = self.output.as_ref().filter(|_| limit > first || self.until_stable.is_some()) {
+            output.check_rule(simulation.rule())?;
+        }
+        let held = self.open_checkpoint(simulation, observer)?;
+        let is_on_the_way = |generation: &BigUint| match (&self.limit, &self.until_stable) {
+            (None, Some(_)) => *generation >= first,
+            _ => (&first..=&limit).contains(&generation),
+        };
+        let held = held.filter(|held| is_on_the_way(held.pattern.generation()));
+        let course = match self.until_stable.clone() {
+            Some(options) => self.look_ahead(simulation, held, &options, observer)?,
+            None => {
+                if let Some(held) = held.filter(|held| *held.pattern.generation() > first) {
+                    simulation.restart(held.pattern)?;
+                }
+                Course::AdvanceTo(limit)
+            }
         };
         let ending = match course {
             Course::End(ending) => ending,
-            Course::AdvanceTo(target) => match self.advance_to(&target, simulation, observer) {
+            Course::AdvanceTo(target) => match self.advance_to(&first, &target, simulation, observer) {
                 Ok(ending) => ending,
                 Err(error) if *simulation.generation() == first => return Err(error),
                 Err(error) => Ending::Failed(error),
@@ -163,72 +188,72 @@ impl Run {
     }
 
     /// Only a file that exists can be locked, so a new checkpoint is written before any work is done.
-    fn create_checkpoint(&mut self, simulation: &mut Simulation, observer: Observer) -> Result<()> {
-        if let Some(checkpoint) = &mut self.checkpoint
-            && checkpoint.is_new()
-        {
-            warn(&checkpoint.save(&simulation.pattern()?)?.warnings, observer);
+    fn open_checkpoint(&mut self, simulation: &mut Simulation, observer: Observer) -> Result<Option<Held>> {
+        let Some(checkpoint) = &mut self.checkpoint else { return Ok(None) };
+        let present = simulation.pattern()?;
+        let held = checkpoint.open(&present)?;
+        if held.is_none() {
+            warn(&checkpoint.save(&present, false)?.warnings, observer);
         }
-        Ok(())
+        Ok(held)
     }
 
     /// Finds where the pattern is stable. The simulation jumps there, unless reports are wanted on the way.
     fn look_ahead(
-        &self,
+        &mut self,
         simulation: &mut Simulation,
+        held: Option<Held>,
         options: &Options,
         observer: Observer,
     ) -> Result<Course> {
-        let start = simulation.pattern()?;
-        let identifier = Identifier::new()
-            .generations(self.generations_to_look_at(start.generation()))
-            .time(Duration::MAX)
-            .options(options.clone());
-        let mut is_stopped = false;
-        let identity = identifier.identify_while(&start, |generations| {
-            is_stopped |= observer(Event::LookedAhead(generations)) == Control::Stop;
-            !is_stopped
-        })?;
-        // It might well have settled, so this is no reason to say that it does not.
-        if let Some(error) = identity.out_of_memory {
-            return Err(error);
+        let start = self.start.insert(simulation.pattern()?);
+        if let Some(Held { pattern, is_first_stable: true }) = held {
+            self.stable_at = Some(pattern.generation().clone());
+            *simulation = Simulation::new(pattern, options)?;
+            return Ok(Course::End(Ending::Done));
         }
+        let resumed =
+            held.map(|held| held.pattern).filter(|pattern| pattern.generation() > start.generation());
+        let limit = self.limit.as_ref();
+        let mut search =
+            LookAhead { limit, options, checkpoint: self.checkpoint.as_mut(), is_stopped: false };
+        let identity = search.fate(start, resumed.as_ref(), observer)?;
+        let is_stopped = search.is_stopped;
 
-        let end = identity.outcome.generation();
-        let is_endless = matches!(identity.kind, Kind::Grows | Kind::Unknown) && !is_stopped;
-        let target = match &self.limit {
+        let end = identity.outcome.generation().clone();
+        let is_endless = is_endless(&identity) && !is_stopped;
+        let target = match limit {
             None if is_endless => return Ok(Course::End(Ending::NeverStable(identity.into()))),
-            Some(limit) if is_endless || limit < end => {
+            Some(limit) if is_endless || *limit < end => {
                 observer(Event::Warning(&format!("it has not settled by generation {limit}")));
                 limit.clone()
             }
             _ => end.clone(),
         };
-        if (self.report_every.is_none() || is_stopped) && *end <= target {
-            *simulation = Simulation::new(identity.outcome, options)?;
+        let jumps = (self.report_every.is_none() || is_stopped) && end <= target;
+        if let Some(pattern) =
+            if jumps { Some(identity.outcome) } else { resumed.filter(|held| *held.generation() <= target) }
+        {
+            *simulation = Simulation::new(pattern, options)?;
         }
+        self.stable_at = (!is_stopped && !is_endless).then_some(end);
         Ok(if is_stopped { Course::End(Ending::Stopped) } else { Course::AdvanceTo(target) })
-    }
-
-    /// More than the limit, since it takes a while after the end to know that it was the end.
-    fn generations_to_look_at(&self, first: &BigUint) -> u64 {
-        const MARGIN: u32 = 200;
-        match &self.limit {
-            Some(limit) => u64::try_from((limit - first) * 2u32 + MARGIN).unwrap_or(u64::MAX),
-            None => u64::MAX,
-        }
     }
 
     /// An error is the engine's.
     fn advance_to(
         &mut self,
+        first: &BigUint,
         target: &BigUint,
         simulation: &mut Simulation,
         observer: Observer,
     ) -> Result<Ending> {
         simulation.expect_to_reach(target);
         let mut report_every = self.report_every.clone();
-        let mut next_report = simulation.generation().clone();
+        // After a checkpoint, the reports are where they would have been.
+        let done = simulation.generation() - first;
+        let mut next_report =
+            first + report_every.as_ref().map_or(done.clone(), |every| done.next_multiple_of(every));
         while simulation.generation() < target {
             if let Some(interval) = &report_every
                 && *simulation.generation() == next_report
@@ -259,7 +284,7 @@ impl Run {
 
     /// Returns the checkpoint's file, if there is one and it now holds the pattern.
     fn try_checkpoint(&mut self, pattern: &Pattern, observer: Observer) -> Option<PathBuf> {
-        match self.checkpoint.as_mut()?.save(pattern) {
+        match self.checkpoint.as_mut()?.save(pattern, self.stable_at.as_ref() == Some(pattern.generation())) {
             Ok(saved) => {
                 warn(&saved.warnings, observer);
                 Some(saved.path)
@@ -278,7 +303,9 @@ impl Run {
                 let is_kept = self.try_checkpoint(pattern, observer).is_some();
                 (save(&output, pattern), !is_kept && self.age.elapsed() > WORTH_RESCUE)
             }
-            (None, Some(checkpoint)) => (checkpoint.save(pattern), true),
+            (None, Some(checkpoint)) => {
+                (checkpoint.save(pattern, self.stable_at.as_ref() == Some(pattern.generation())), true)
+            }
             (None, None) => return Ok(()),
         };
         if outcome.is_err()

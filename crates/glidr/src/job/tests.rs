@@ -130,3 +130,105 @@ fn times_rise_to_the_end_and_keep_within_their_number() {
     }
     assert!(sample_times(&BigUint::ZERO, 10, Spacing::Even).is_empty());
 }
+
+/// Runs `input` to a generation with a checkpoint. Returns the result, and the generations of its reports.
+fn checkpointed(input: &str, run: Run, path: &Path) -> Result<(Pattern, Vec<String>), Error> {
+    let mut simulation = simulation_of(input);
+    let mut reported = Vec::new();
+    let mut run = run.report_every(40u32.into()).checkpoint(Checkpoint::new(path, Duration::ZERO)?);
+    let ending = run.advance(&mut simulation, |event| {
+        if let Event::Report(simulation) = event {
+            reported.push(simulation.generation().to_string());
+        }
+        Control::Continue
+    })?;
+    assert!(matches!(ending, Ending::Done));
+    Ok((simulation.pattern()?, reported))
+}
+
+fn to(generation: u32) -> Run {
+    Run::new().to(generation.into())
+}
+
+#[test]
+fn the_same_job_goes_on_from_its_checkpoint_and_never_sets_it_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state.rle");
+    let acorn = Pattern::load("acorn").unwrap();
+    for (last, reports, kept) in
+        [(50, &["0", "40"][..], "50"), (130, &["80", "120"], "130"), (130, &[], "130"), (9, &["0"], "130")]
+    {
+        let (result, reported) = checkpointed("acorn", to(last), &path).unwrap();
+        assert_eq!(result.to_rle().unwrap(), acorn.advance(last).unwrap().to_rle().unwrap());
+        assert_eq!(reported, reports);
+        assert_eq!(generation_in(&path), kept);
+    }
+    // With the file as its input it is still the same job.
+    checkpointed(path.to_str().unwrap(), to(150), &path).unwrap();
+    assert_eq!(checkpointed("acorn", to(170), &path).unwrap().1, ["160"]);
+}
+
+#[test]
+fn a_file_that_is_not_of_this_job_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state.mc");
+    checkpointed("glider", to(4), &path).unwrap();
+    for contents in [fs::read(&path).unwrap(), b"3o!".into(), b"My notes".into()] {
+        fs::write(&path, &contents).unwrap();
+        assert_eq!(checkpointed("acorn", to(9), &path).unwrap_err().file(), path.to_str());
+        assert_eq!(fs::read(&path).unwrap(), contents);
+    }
+}
+
+#[test]
+fn a_checkpoint_names_its_job_in_the_same_way_in_every_release() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state.rle");
+    fs::write(&path, include_bytes!("../../tests/stored/job-checkpoint.rle")).unwrap();
+    assert_eq!(checkpointed("acorn", to(100), &path).unwrap().1, ["80"]);
+}
+
+#[test]
+fn a_running_jobs_checkpoint_is_no_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state.mc");
+    let early = Output::new(&path).unwrap();
+    let mut run = to(4).checkpoint(Checkpoint::new(&path, NEVER).unwrap());
+    assert!(matches!(run.advance(&mut simulation_of("glider"), go_on), Ok(Ending::Done)));
+    assert!(Output::new(&path).is_err());
+    assert!(early.save(&Pattern::load("block").unwrap()).is_err());
+    assert_eq!(generation_in(&path), "4");
+}
+
+#[test]
+fn a_run_until_stable_saves_as_it_looks_and_ends_at_the_same_generation_from_any_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let until_stable = || Run::new().until_stable(Options::new());
+    let path = folder.path().join("looking.mc");
+    let mut run = until_stable().checkpoint(Checkpoint::new(&path, Duration::ZERO).unwrap());
+    let stop_at_20 = |event: Event| {
+        if matches!(event, Event::LookedAhead(20)) { Control::Stop } else { Control::Continue }
+    };
+    assert!(matches!(run.advance(&mut simulation_of("diehard"), stop_at_20), Ok(Ending::Stopped)));
+    assert_eq!(generation_in(&path), "19");
+
+    for reached in [500, 1200] {
+        let path = folder.path().join(format!("{reached}.mc"));
+        checkpointed("r-pentomino", to(reached), &path).unwrap();
+        for _ in 0..2 {
+            let mut run = until_stable().checkpoint(Checkpoint::new(&path, NEVER).unwrap());
+            let mut simulation = simulation_of("r-pentomino");
+            assert!(matches!(run.advance(&mut simulation, go_on), Ok(Ending::Done)));
+            assert_eq!(simulation.generation(), &1103u32.into());
+        }
+    }
+}
+
+#[test]
+fn an_output_that_could_not_hold_the_result_is_refused_before_the_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut simulation = simulation_of("x = 2, y = 1, rule = /2/3\n2A!");
+    let mut run = to(9).output(Output::new(folder.path().join("out.cells")).unwrap());
+    assert_eq!(run.advance(&mut simulation, go_on).unwrap_err().kind(), ErrorKind::Unsupported);
+    assert_eq!(simulation.generation(), &BigUint::ZERO);
+}

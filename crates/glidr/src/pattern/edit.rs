@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use num_bigint::BigInt;
 
+use super::Notes;
 use super::operations::SetOperation;
 use super::rebuild::Mirror;
 use super::{Bounds, Cells, Pattern, Point, Rows};
@@ -48,18 +49,22 @@ impl Pattern {
         self.under(&self.rule, self.cells.translated(&table, &self.rule))
     }
 
-    /// Of a History or Super pattern, the live cells in the two-state rule. `None` for any other pattern, and
-    /// for one with boundary cells, which act on the live ones.
-    pub(crate) fn without_marks(&self) -> Result<Option<Self>> {
+    /// Of a History or Super pattern, the live cells in the two-state rule. `None` for any other pattern.
+    pub(crate) fn live_cells_among_marks(&self) -> Result<Option<Self>> {
         let plain = self.rule.without_marks();
-        if plain == self.rule {
+        (plain != self.rule).then(|| self.with_rule(&plain)).transpose()
+    }
+
+    /// The same, but `None` also for a pattern with boundary cells, which act on the live ones.
+    pub(crate) fn without_marks(&self) -> Result<Option<Self>> {
+        if self.rule.without_marks() == self.rule {
             return Ok(None);
         }
         let (_, rows) = self.cells.rows_from_corner(self.rule.topology())?;
         if rows.runs().any(|run| run.state == BOUNDARY) {
             return Ok(None);
         }
-        self.with_rule(&plain).map(Some)
+        self.live_cells_among_marks()
     }
 
     /// The cells of both; where both have one, `other`'s state counts.
@@ -84,7 +89,7 @@ impl Pattern {
 
     /// The cells within a rectangle.
     pub fn crop(&self, keep: &Bounds) -> Result<Self> {
-        self.edited(self.cells.cropped(keep))
+        Ok(self.edited(self.cells.cropped(keep))?.derived_from(self))
     }
 
     /// Moved right by `dx` and down by `dy`.
@@ -133,7 +138,19 @@ impl Pattern {
     }
 
     fn combined(&self, other: &Self, operation: SetOperation) -> Result<Self> {
-        self.edited(self.cells.combined(&other.cells, operation, &self.rule))
+        Ok(self.edited(self.cells.combined(&other.cells, operation, &self.rule))?.derived_from(self))
+    }
+
+    /// With other cells it is no longer that pattern, nor its author's. A comment keeps the credit.
+    pub(super) fn derived_from(self, original: &Self) -> Self {
+        let Notes { name, author, .. } = &*self.notes;
+        if (name.is_none() && author.is_none()) || self == *original {
+            return self;
+        }
+        let credit = author.as_ref().map(|author| format!(", by {author}")).unwrap_or_default();
+        let mut comments = vec![format!("Made from {}{credit}", name.as_deref().unwrap_or("a pattern"))];
+        comments.extend_from_slice(self.comments());
+        self.with_notes(Notes { comments, ..Notes::default() })
     }
 
     /// The same pattern with other cells.

@@ -56,6 +56,8 @@ pub(crate) struct Notes {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
+    /// Only in a checkpoint's file: which job it belongs to.
+    pub job: Option<String>,
 }
 
 impl Pattern {
@@ -137,7 +139,11 @@ impl Pattern {
     pub fn with_name(&self, name: &str) -> Self {
         let words: Vec<&str> = name.split_whitespace().collect();
         let name = if words.is_empty() { None } else { Some(words.join(" ")) };
-        Self { notes: Notes { name, ..Notes::clone(&self.notes) }.into(), ..self.clone() }
+        self.with_notes(Notes { name, ..Notes::clone(&self.notes) })
+    }
+
+    pub(crate) fn with_notes(&self, notes: Notes) -> Self {
+        Self { notes: notes.into(), ..self.clone() }
     }
 
     pub(crate) fn new(

@@ -13,7 +13,7 @@ macro_rules! operator {
 
             fn $method(self, other: Self) -> Pattern {
                 let cells = self.cells.combined(&other.cells, SetOperation::$operation, &self.rule);
-                self.under(&self.rule, cells)
+                self.under(&self.rule, cells).derived_from(self)
             }
         }
 

@@ -11,6 +11,7 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
@@ -37,6 +38,8 @@ const SLOWEST_OUTPUT: u64 = 32;
 
 /// By default a loop lasts so long, as far as the limits for one frame allow.
 const USUAL_LOOP_MILLISECONDS: u64 = 1500;
+/// Browsers slow a quicker GIF down, and the format holds no slower one.
+const DELAYS: RangeInclusive<Duration> = Duration::from_millis(20)..=Duration::from_secs(655);
 const LEAST_USUAL_DELAY_MILLISECONDS: u64 = 50;
 const MOST_USUAL_DELAY_MILLISECONDS: u64 = 250;
 /// The time between two reports of progress.
@@ -67,6 +70,11 @@ impl<'a> Animation<'a> {
         if step.is_zero() || !(1..=MOST_FRAMES).contains(&frames) {
             return Err(Error::invalid(
                 "an animation has from 1 to 100,000 frames, and a step of at least 1",
+            ));
+        }
+        if picture.delay.is_some_and(|delay| !DELAYS.contains(&delay)) {
+            return Err(Error::invalid(
+                "a GIF shows a frame for 20ms to 655s; for a quicker one, give a larger step",
             ));
         }
         let mut animation =

@@ -8,8 +8,6 @@ use super::layout::{Layout, Samples};
 use super::tiling::Tiling;
 
 const MOST_COLOURS: usize = 256;
-/// In hundredths of a second. Browsers slow down anything quicker.
-const LEAST_GIF_DELAY: u16 = 2;
 
 /// The colour of each sample, and then that of the lines.
 struct ColourTable {
@@ -101,7 +99,8 @@ pub(super) struct GifWriter<'a, W: Write> {
     encoder: gif::Encoder<W>,
     layout: &'a Layout,
     line_index: Option<u8>,
-    delay_hundredths: u16,
+    delay: Duration,
+    frames: u32,
 }
 
 impl<'a, W: Write> GifWriter<'a, W> {
@@ -110,15 +109,17 @@ impl<'a, W: Write> GifWriter<'a, W> {
         let mut encoder = gif::Encoder::new(out, layout.width as u16, layout.height as u16, &table.bytes)
             .map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let delay_hundredths = ((delay.as_secs_f64() * 100.0).round() as u16).max(LEAST_GIF_DELAY);
-        Ok(Self { encoder, layout, line_index: table.line_index, delay_hundredths })
+        Ok(Self { encoder, layout, line_index: table.line_index, delay, frames: 0 })
     }
 
     pub fn add_frame(&mut self, samples: &Samples) -> io::Result<()> {
+        // A GIF counts hundredths of a second, so some frames get one more, and the pace is right on average.
+        let hundredths_after = |frames: u32| ((self.delay * frames).as_secs_f64() * 100.0).round() as u64;
+        self.frames += 1;
         let frame = gif::Frame {
             width: self.layout.width as u16,
             height: self.layout.height as u16,
-            delay: self.delay_hundredths,
+            delay: (hundredths_after(self.frames) - hundredths_after(self.frames - 1)) as u16,
             buffer: pixels(self.layout, samples, self.line_index).into(),
             ..Default::default()
         };

@@ -90,3 +90,20 @@ fn a_name_stays_text_in_an_svg() {
     assert!(svg.contains("<title>&lt;b&gt;&amp;</title>"), "{svg}");
     assert!(svg.contains("M10 10h20v10h-20z"), "{svg}");
 }
+
+#[test]
+fn a_delay_is_kept_on_average_or_refused() {
+    let with_delay = |milliseconds| Picture::new().frames(3).delay(Duration::from_millis(milliseconds));
+    let mut gif = gif::DecodeOptions::new()
+        .read_info(Cursor::new(written(with_delay(33), "glider", ImageFormat::Gif)))
+        .unwrap();
+    let delays: Vec<u16> = std::iter::from_fn(|| Some(gif.read_next_frame().unwrap()?.delay)).collect();
+    assert_eq!(delays, [3, 4, 3]);
+    for milliseconds in [5, 700_000] {
+        assert!(
+            with_delay(milliseconds)
+                .write(&Pattern::load("glider").unwrap(), ImageFormat::Gif, Vec::new())
+                .is_err()
+        );
+    }
+}

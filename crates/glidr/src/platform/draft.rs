@@ -75,7 +75,8 @@ impl Draft {
             }
         };
         match existing {
-            Existing::Replace => hidden_name.persist(&self.target)?,
+            // Unlike `persist`, on Windows this replaces a file that a reader has open.
+            Existing::Replace => fs::rename(&hidden_name, &self.target)?,
             Existing::Keep => hidden_name.persist_noclobber(&self.target)?,
         }
         Ok(self.file)

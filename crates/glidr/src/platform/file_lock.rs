@@ -55,6 +55,14 @@ mod system {
             Ok(Self { held: Mutex::new(Some(file)) })
         }
 
+        /// Fails if a job holds the lock. Several may ask at once.
+        pub fn check_free(path: &Path) -> io::Result<()> {
+            match File::open(path) {
+                Ok(file) => outcome_of(file.try_lock_shared()),
+                Err(_) => Ok(()),
+            }
+        }
+
         pub fn commit(&self, draft: Draft) -> io::Result<()> {
             let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
             let existing = if held.is_some() { Existing::Replace } else { Existing::Keep };
@@ -68,10 +76,15 @@ mod system {
     }
 
     fn lock(file: &File) -> io::Result<()> {
-        match file.try_lock() {
+        outcome_of(file.try_lock())
+    }
+
+    pub(super) fn outcome_of(attempt: Result<(), TryLockError>) -> io::Result<()> {
+        match attempt {
             Err(TryLockError::WouldBlock) => Err(in_use()),
             // Some clusters' file systems have no locks, and a checkpoint without one is better than none.
-            Err(TryLockError::Error(_)) | Ok(()) => Ok(()),
+            Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => Err(error),
+            _ => Ok(()),
         }
     }
 
@@ -118,8 +131,27 @@ mod system {
             }
         }
 
+        /// Fails if a job holds the lock.
+        pub fn check_free(path: &Path) -> io::Result<()> {
+            Self::acquire(path).map(drop)
+        }
+
         pub fn commit(&self, draft: Draft) -> io::Result<()> {
             draft.commit(Existing::Replace).map(drop)
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs::TryLockError;
+
+    use super::*;
+
+    #[test]
+    fn only_a_lack_of_locks_is_passed_over() {
+        let outcome = |kind: io::ErrorKind| system::outcome_of(Err(TryLockError::Error(kind.into())));
+        assert!(outcome(io::ErrorKind::Unsupported).is_ok());
+        assert!(outcome(io::ErrorKind::TimedOut).is_err());
     }
 }

@@ -28,6 +28,11 @@ pub(crate) fn can_be_opened_as_file(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| !metadata.is_dir())
 }
 
+/// An empty file, as `touch` and `mktemp` make, holds nobody's work.
+pub(crate) fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.len() > 0)
+}
+
 pub(crate) fn is_folder(path: &Path) -> bool {
     path.is_dir()
 }

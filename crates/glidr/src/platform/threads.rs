@@ -1,7 +1,7 @@
 //! Threads, started only when there is work for them. Where none can be started, the caller works alone.
 
 use std::sync::OnceLock;
-use std::thread;
+use std::{process, thread};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -10,7 +10,8 @@ use super::Machine;
 /// The pool of threads of one job.
 pub(crate) struct Workers {
     count: usize,
-    pool: OnceLock<Option<ThreadPool>>,
+    /// With the process that started it.
+    pool: OnceLock<Option<(ThreadPool, u32)>>,
 }
 
 impl Workers {
@@ -28,8 +29,10 @@ impl Workers {
         if !worthwhile || self.count == 1 {
             return None;
         }
-        let start = || ThreadPoolBuilder::new().num_threads(self.count).build().ok();
-        self.pool.get_or_init(start).as_ref()
+        let start = || Some((ThreadPoolBuilder::new().num_threads(self.count).build().ok()?, process::id()));
+        let (pool, owner) = self.pool.get_or_init(start).as_ref()?;
+        // A forked child has the pool, but none of its threads.
+        (*owner == process::id()).then_some(pool)
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::family::table::{Origin, Table};
 use super::family::{self, Named};
-use super::notation::strip_suffix;
+use super::notation::{foreign_family, strip_suffix};
 use crate::error::{Error, Result, quoted};
 use crate::platform::files::{self, SizeLimit};
 use crate::platform::rule_folders;
@@ -104,6 +104,12 @@ impl Library {
 
     /// `cause` is why the name is no rule string.
     fn not_found(&self, name: &str, cause: &str) -> Error {
+        if let Some(family) = foreign_family(&name.replace(' ', "")) {
+            return Error::unsupported(format!(
+                "{} is not a rule of glidr's: it runs no {family}",
+                quoted(name)
+            ));
+        }
         if !looks_like_a_name(name) {
             return Error::invalid(format!("{} is not a rule: {cause}", quoted(name)));
         }
@@ -136,6 +142,10 @@ fn read_file(path: &Path, origin: Origin) -> Result<Named> {
 }
 
 fn built_in(name: &str) -> Option<Named> {
+    // `Conway++` is another rule than `Conway`.
+    if name.contains(|symbol: char| !symbol.is_alphanumeric() && !" '’&_-".contains(symbol)) {
+        return None;
+    }
     let key = key_of(name);
     if key == "wireworld" {
         let table = Table::read(&wireworld(), 0, Origin::Standard).expect("its table is sound");

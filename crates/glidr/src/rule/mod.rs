@@ -239,6 +239,17 @@ impl Rule {
         self.family().neighbourhood()
     }
 
+    /// Whether a cell's next state can depend on the one at this dx and dy.
+    pub(crate) fn sees(&self, dx: i64, dy: i64) -> bool {
+        (dx, dy) == (0, 0) || self.neighbourhood().weight_at(dx, dy) != 0
+    }
+
+    /// Whether it sees the whole square of its range.
+    pub(crate) fn sees_its_square(&self) -> bool {
+        let others = self.neighbourhood().area() - usize::from(self.neighbourhood().weight_at(0, 0) != 0);
+        others + 1 == (2 * self.range() + 1).pow(2)
+    }
+
     /// How far a cell sees.
     pub(crate) fn range(&self) -> usize {
         self.definition.range

@@ -1,4 +1,4 @@
-//! The page's [requests](glidr_session::protocol) over HTTP: each is a POST to `/api/ROUTE`.
+//! The page's [requests](glidr_session::protocol) over HTTP: each is a POST to `api/ROUTE`.
 
 use std::sync::{Arc, OnceLock};
 
@@ -38,13 +38,13 @@ impl Api {
     }
 }
 
-pub fn routes(host: Arc<ThreadedHost>) -> Router {
+pub fn routes(root: &str, host: Arc<ThreadedHost>) -> Router {
     let open = post(open_file).layer(DefaultBodyLimit::max(MOST_PATTERN_BYTES));
-    let mut router = Router::new().route("/api/open", open);
+    let mut router = Router::new().route(&format!("{root}api/open"), open);
     for route in Route::ALL {
         let most_bytes = if route == Route::Command { MOST_PATTERN_BYTES } else { MOST_REQUEST_BYTES };
         let handler = post(move |api, body| take_json(route, api, body));
-        let path = format!("/api/{}", route.name());
+        let path = format!("{root}api/{}", route.name());
         router = router.route(&path, handler.layer(DefaultBodyLimit::max(most_bytes)));
     }
     router.with_state(Arc::new(Api { host, gallery: OnceLock::new() }))

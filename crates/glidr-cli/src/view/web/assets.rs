@@ -49,8 +49,8 @@ const ASSETS: &[Asset] = assets![
 ];
 
 impl Asset {
-    fn path(&self) -> String {
-        if self.name == "index.html" { "/".into() } else { format!("/{}", self.name) }
+    fn path(&self, root: &str) -> String {
+        if self.name == "index.html" { root.into() } else { format!("{root}{}", self.name) }
     }
 
     fn content_type(&self) -> &'static str {
@@ -63,11 +63,11 @@ impl Asset {
     }
 }
 
-pub fn routes() -> Router {
+pub fn routes(root: &str) -> Router {
     let mut router = Router::new();
     for asset in ASSETS {
         let response = ([(header::CONTENT_TYPE, asset.content_type())], asset.text);
-        router = router.route(&asset.path(), get(response));
+        router = router.route(&asset.path(root), get(response));
     }
     router
 }

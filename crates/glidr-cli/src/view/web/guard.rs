@@ -1,25 +1,73 @@
-//! Keeps other sites away from the viewer, although the same browser can reach both.
+//! Keeps other sites and the machine's other users away from the viewer.
+
+use std::io;
+use std::sync::{Arc, Mutex};
 
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
+
+use super::secret;
 
 const OWN_NAMES: [&str; 2] = ["127.0.0.1", "localhost"];
 const DEFAULT_HTTP_PORT: &str = "80";
 
-const RESPONSE_HEADERS: [(HeaderName, &str); 3] = [
+const RESPONSE_HEADERS: [(HeaderName, &str); 4] = [
     (header::CONTENT_SECURITY_POLICY, "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::CACHE_CONTROL, "no-store"),
+    (header::REFERRER_POLICY, "same-origin"),
 ];
 
-pub async fn admit_own_pages(State(port): State<u16>, request: Request, next: Next) -> Response {
-    if !is_from_own_page(request.headers(), port) {
-        let message = format!("This viewer answers only {}", super::address(port));
-        return (StatusCode::FORBIDDEN, message).into_response();
+pub struct Guard {
+    port: u16,
+    secret: String,
+    /// Stands for the secret once.
+    ticket: Mutex<Option<String>>,
+}
+
+impl Guard {
+    pub fn new(port: u16) -> io::Result<Self> {
+        Ok(Self { port, secret: secret::for_port(port)?, ticket: Mutex::default() })
     }
-    (RESPONSE_HEADERS, next.run(request).await).into_response()
+
+    /// The path under which everything is served.
+    pub fn root(&self) -> String {
+        format!("/{}/", self.secret)
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}{}", self.port, self.root())
+    }
+
+    /// For a browser's command line, which every user of the machine can see.
+    pub fn address_for_one_visit(&self) -> io::Result<String> {
+        let ticket = secret::fresh()?;
+        let address = format!("http://127.0.0.1:{}/{ticket}", self.port);
+        *self.ticket.lock().expect("nothing panics with it") = Some(ticket);
+        Ok(address)
+    }
+
+    fn takes_ticket(&self, word: &str) -> bool {
+        self.ticket
+            .lock()
+            .expect("nothing panics with it")
+            .take_if(|ticket| secret::is_same(ticket, word))
+            .is_some()
+    }
+}
+
+pub async fn admit_own_pages(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    let first_word = request.uri().path().split('/').nth(1).unwrap_or_default();
+    let is_own = is_from_own_page(request.headers(), guard.port);
+    if is_own && secret::is_same(first_word, &guard.secret) {
+        (RESPONSE_HEADERS, next.run(request).await).into_response()
+    } else if is_own && guard.takes_ticket(first_word) {
+        (RESPONSE_HEADERS, Redirect::to(&guard.root())).into_response()
+    } else {
+        (StatusCode::FORBIDDEN, "Open the whole address that glidr view has printed.").into_response()
+    }
 }
 
 /// Host stops a foreign name that resolves to this machine, and Origin stops a foreign page.

@@ -1,8 +1,9 @@
-//! The server of the browser viewer. It answers this machine's own pages and nothing else.
+//! The server of the browser viewer. It answers its own page, under a secret path, and nothing else.
 
 mod api;
 mod assets;
 mod guard;
+mod secret;
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
@@ -15,6 +16,7 @@ use axum::serve::ListenerExt;
 use super::host::ThreadedHost;
 use crate::failure::{Failure, say};
 use crate::stop::Watch;
+use guard::Guard;
 
 const ANY_FREE_PORT: u16 = 0;
 /// How often the server looks whether a signal has come.
@@ -22,7 +24,7 @@ const SIGNAL_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Server {
     listener: TcpListener,
-    port: u16,
+    guard: Arc<Guard>,
 }
 
 impl Server {
@@ -32,16 +34,16 @@ impl Server {
             Failure::Refused(format!("cannot listen on port {port}: {error}; try another --port"))
         })?;
         listener.set_nonblocking(true)?;
-        Ok(Self { port: listener.local_addr()?.port(), listener })
+        Ok(Self { guard: Guard::new(listener.local_addr()?.port())?.into(), listener })
     }
 
     /// Prints the address, alone on standard output, for people and for scripts.
     pub fn announce(&self) -> io::Result<()> {
-        writeln!(io::stdout(), "{}", address(self.port))
+        writeln!(io::stdout(), "{}", self.guard.address())
     }
 
     pub fn open_browser(&self) {
-        if open::that_detached(address(self.port)).is_err() {
+        if self.guard.address_for_one_visit().and_then(open::that_detached).is_err() {
             say("No browser could be started. Open that address in one, or try --terminal.");
         }
     }
@@ -56,8 +58,9 @@ impl Server {
     }
 
     async fn serve(self, host: Arc<ThreadedHost>, watch: &Watch) -> io::Result<()> {
-        let guard = middleware::from_fn_with_state(self.port, guard::admit_own_pages);
-        let routes = api::routes(host).merge(assets::routes()).layer(guard);
+        let root = self.guard.root();
+        let guard = middleware::from_fn_with_state(self.guard, guard::admit_own_pages);
+        let routes = api::routes(&root, host).merge(assets::routes(&root)).layer(guard);
         // Without this, small answers would wait to be sent together.
         let listener =
             tokio::net::TcpListener::from_std(self.listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
@@ -67,8 +70,4 @@ impl Server {
         }
         Ok(())
     }
-}
-
-fn address(port: u16) -> String {
-    format!("http://127.0.0.1:{port}/")
 }

@@ -5,9 +5,10 @@ use md5::{Digest, Md5};
 use crate::cycle;
 
 pub(in crate::analysis) const QUADRATIC: &str = "zz_QUADRATIC";
+pub(in crate::analysis) const REPLICATOR: &str = "zz_REPLICATOR";
 
 /// Each class of irregular growth, after the [exponent](crate::analysis::history::History::exponent) that it stays below.
-const CLASSES: [(f64, &str); 3] = [(1.65, "zz_REPLICATOR"), (2.1, "zz_LINEAR"), (2.9, "zz_EXPLOSIVE")];
+const CLASSES: [(f64, &str); 3] = [(1.65, REPLICATOR), (2.1, "zz_LINEAR"), (2.9, "zz_EXPLOSIVE")];
 
 /// The code of growth that has no rhythm.
 pub(in crate::analysis) fn irregular(exponent: f64) -> &'static str {

@@ -42,6 +42,18 @@ pub(super) struct Setting {
     /// Soups that an older method left unsettled.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub to_review: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_supplied: Option<LastSupplied>,
+    /// Whether its rule sees less than a square, and its objects were told apart by just what it sees.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_own_neighbours: bool,
+}
+
+/// The last soup that was supplied, and a digest of all up to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct LastSupplied {
+    pub soup: u64,
+    pub digest: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -210,6 +222,10 @@ impl Census {
             .filter(|census| census.soups() > 0)
             .map(|census| census.setting.method);
         self.setting.method = methods.max().unwrap_or(self.setting.method);
+        if self.soups() == 0 && other.soups() > 0 {
+            self.setting.by_own_neighbours = other.setting.by_own_neighbours;
+        }
+        self.setting.last_supplied = self.setting.last_supplied.max(other.setting.last_supplied);
         self.setting.hexagonal |= other.setting.hexagonal;
         self.setting.goal = self.setting.goal.or(other.setting.goal);
         self.setting.to_review.extend(&other.setting.to_review);
@@ -228,6 +244,8 @@ impl Census {
             rule_file: rule.lines_to_carry(),
             goal: None,
             to_review: Vec::new(),
+            last_supplied: None,
+            by_own_neighbours: !rule.sees_its_square(),
         };
         let results = Results {
             seed: seed.into(),
@@ -305,6 +323,16 @@ impl Census {
                  more; start a new one",
             ));
         }
+        if self.setting.by_own_neighbours != other.setting.by_own_neighbours
+            && self.soups() > 0
+            && other.soups() > 0
+        {
+            return Err(Error::invalid(format!(
+                "a census from glidr 0.1 in {} has joined cells that are no neighbours there, so it takes no more; \
+                 start a new one",
+                self.rule()
+            )));
+        }
         Ok(())
     }
 
@@ -330,6 +358,11 @@ impl Census {
         let Results { objects, classes, unsettled, longest, .. } = &self.results;
         let samples = objects.values().chain(classes.values()).flat_map(|finds| &finds.soups);
         samples.chain(unsettled).chain(longest.iter().map(|lifespan| &lifespan.soup)).copied().collect()
+    }
+
+    /// The number and the RLE of each supplied soup that it names.
+    pub(super) fn kept_cells(&self) -> &[(u64, String)] {
+        &self.results.cells
     }
 
     /// Keeps the RLE of each soup that it names.

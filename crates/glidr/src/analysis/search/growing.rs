@@ -76,8 +76,9 @@ impl Watch {
         }
         if history.exponent() >= LEAST_EXPLOSIVE_EXPONENT {
             let far_cells = frontier::far_cells(&now.cells(), home, now.time) as u64;
-            let has_exploded = far_cells >= LEAST_EXPLOSION.max(EXPLOSION_RATIO * history.population_at(0));
-            return Ok(has_exploded.then(|| Grown::explosion(history)));
+            if far_cells >= LEAST_EXPLOSION.max(EXPLOSION_RATIO * history.population_at(0)) {
+                return Ok(Some(Grown::explosion(history)));
+            }
         }
         if now.time < self.next_survey {
             return Ok(None);

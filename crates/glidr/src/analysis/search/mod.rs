@@ -14,6 +14,7 @@ mod growing;
 mod share;
 mod sleeping;
 mod slots;
+mod supplied;
 mod worker;
 
 use std::cmp::Reverse;
@@ -26,13 +27,13 @@ pub use census::Census;
 use crate::budget::{Budget, Budgeted, Halt};
 use crate::engine::{Options, Setup};
 use crate::error::{Error, Result};
-use crate::format::Format;
 use crate::input::soup::{self, Symmetry};
-use crate::pattern::{Cells, Notes, Pattern, Point, Rows};
+use crate::pattern::{Pattern, Rows};
 use crate::platform::{Allowance, Stopwatch, Workers};
 use crate::rule::Rule;
-use census::{LONGEST_KEPT, Lifespan, SUPPLIED};
+use census::{LONGEST_KEPT, LastSupplied, Lifespan, SUPPLIED};
 use share::share;
+use supplied::Supplied;
 use worker::{LifespanBounds, Soup, Worker};
 
 /// Runs Catagolue's soups, and counts what they settle into. Soup i has the seed `prefix` followed by i.
@@ -69,12 +70,7 @@ impl Search {
 
     /// A search of soups that are [supplied](Self::supply). Its census gives a soup's RLE in place of a seed.
     pub fn of_supplied(rule: &Rule, options: &Options) -> Result<Self> {
-        Self::of(
-            Soups::Supplied { first: 0, patterns: Vec::new() },
-            Census::new("", rule, SUPPLIED),
-            rule,
-            options,
-        )
+        Self::of(Soups::Supplied(Supplied::default()), Census::new("", rule, SUPPLIED), rule, options)
     }
 
     /// A prefix for seeds that nobody is likely to have searched.
@@ -87,19 +83,29 @@ impl Search {
     }
 
     /// Gives the next soups to a search [of such](Self::of_supplied), in place of those before, and returns their
-    /// numbers.
+    /// numbers. They must be in the search's rule.
     pub fn supply(&mut self, soups: &[Pattern]) -> Result<Range<u64>> {
-        let Soups::Supplied { first, patterns } = &mut self.soups else {
+        let Soups::Supplied(supplied) = &mut self.soups else {
             return Err(Error::invalid("this search makes its own soups"));
         };
-        let mut cells = Vec::new();
-        for soup in soups {
-            let soup = soup.with_rule(&self.rule)?;
-            cells.push(soup.cells().rows_from_corner(self.rule.topology())?.1.into_owned());
+        supplied.replace(soups, &self.rule)?;
+        Ok(supplied.numbers())
+    }
+
+    /// Fails if the soups that were just supplied are not those that `census` has counted under the same numbers.
+    pub fn check_same_soups(&self, census: &Census) -> Result<()> {
+        let Soups::Supplied(supplied) = &self.soups else { return Ok(()) };
+        let numbers = supplied.numbers();
+        let last_counted = census.setting.last_supplied.filter(|last| numbers.contains(&last.soup));
+        let mut is_same = last_counted.is_none_or(|last| supplied.digest_up_to(last.soup) == last.digest);
+        // These tell sooner, and are all that an older file has.
+        for (soup, rle) in census.kept_cells().iter().filter(|(soup, _)| numbers.contains(soup)) {
+            is_same &= supplied.rle_of(*soup, &self.rule)? == *rle;
         }
-        *first += patterns.len() as u64;
-        *patterns = cells;
-        Ok(*first..*first + patterns.len() as u64)
+        if !is_same {
+            return Err(Error::invalid("the census is of other soups than these"));
+        }
+        Ok(())
     }
 
     /// The rule of its soups.
@@ -209,6 +215,7 @@ impl Search {
             })?;
 
         let mut found = self.empty_census();
+        let last = soups.end - 1;
         found.set_soups(soups);
         let mut candidates = Vec::new();
         for tally in tallies {
@@ -232,8 +239,10 @@ impl Search {
                 found.add_to_class(class, lifespan.soup);
             }
         }
-        if let Soups::Supplied { .. } = self.soups {
-            found.keep_cells(|soup| rle_of(self.soups.soup(soup), &self.rule))?;
+        if let Soups::Supplied(supplied) = &self.soups {
+            found.keep_cells(|soup| supplied.rle_of(soup, &self.rule))?;
+            found.setting.last_supplied =
+                Some(LastSupplied { soup: last, digest: supplied.digest_up_to(last) });
         }
         Ok(found)
     }
@@ -276,23 +285,15 @@ fn shortest_kept(lifespans: impl Iterator<Item = u64>) -> u64 {
 
 /// Where the soups come from.
 enum Soups {
-    Hashed {
-        prefix: String,
-        symmetry: Symmetry,
-        rule: Rule,
-    },
-    /// Those with the numbers from `first` on.
-    Supplied {
-        first: u64,
-        patterns: Vec<Rows>,
-    },
+    Hashed { prefix: String, symmetry: Symmetry, rule: Rule },
+    Supplied(Supplied),
 }
 
 impl Soups {
     fn check_has(&self, numbers: &Range<u64>) -> Result<()> {
         match self {
-            Self::Supplied { first, patterns }
-                if numbers.start < *first || numbers.end > first + patterns.len() as u64 =>
+            Self::Supplied(supplied)
+                if numbers.start < supplied.numbers().start || numbers.end > supplied.numbers().end =>
             {
                 Err(Error::invalid("the search has not been supplied with those soups"))
             }
@@ -305,20 +306,9 @@ impl Soups {
             Self::Hashed { prefix, symmetry, rule } => {
                 soup::rows(&format!("{prefix}{number}"), *symmetry, rule)
             }
-            Self::Supplied { first, patterns } => patterns[(number - first) as usize].clone(),
+            Self::Supplied(supplied) => supplied.soup(number).clone(),
         }
     }
-}
-
-/// On one line, with no header.
-fn rle_of(rows: Rows, rule: &Rule) -> Result<String> {
-    let pattern =
-        Pattern::new(Cells::Rows(Point::default(), rows), rule.clone(), 0u32.into(), Notes::default());
-    let mut text = Vec::new();
-    Format::Rle.write(&pattern, &mut text)?;
-    let text = String::from_utf8_lossy(&text);
-    let cells = text.lines().skip_while(|line| line.starts_with(['#', 'x']));
-    Ok(cells.flat_map(str::chars).take_while(|&symbol| symbol != '!').chain(['!']).collect())
 }
 
 /// How many soups to put in a round.

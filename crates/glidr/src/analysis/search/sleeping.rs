@@ -49,24 +49,22 @@ impl KnownClusters {
             }
         });
         outcome?;
-        if batch.population(slot) == 0 {
-            return Ok(ash);
-        }
-
         let mut rest = CellList::default();
-        batch.for_each_cell(slot, |x, y| rest.push(Cell { y, x, state: 1 }));
-        match in_place(rest.clusters(classifier.reach()), classifier, budget)? {
-            Some(others) => ash.clusters.extend(others.clusters),
-            None => {
-                let whole = CellList::joined([&rest, &ash.cells_at(0)]);
-                let parts = in_place(whole.clusters(classifier.reach()), classifier, budget)?;
-                ash = match parts {
-                    Some(parts) => parts,
-                    None => in_place(vec![whole], classifier, budget)?.unwrap_or_default(),
-                };
+        if batch.population(slot) > 0 {
+            batch.for_each_cell(slot, |x, y| rest.push(Cell { y, x, state: 1 }));
+            if let Some(others) = in_place(rest.clusters(classifier.reach()), classifier, budget)? {
+                ash.clusters.extend(others.clusters);
+                rest = CellList::default();
             }
         }
-        Ok(ash)
+        if rest.is_empty() && !has_clusters_that_touch(&ash) {
+            return Ok(ash);
+        }
+        let whole = CellList::joined([&rest, &ash.cells_at(0)]);
+        match in_place(whole.clusters(classifier.reach()), classifier, budget)? {
+            Some(parts) => Ok(parts),
+            None => Ok(in_place(vec![whole], classifier, budget)?.unwrap_or_default()),
+        }
     }
 
     fn look_up(
@@ -95,4 +93,13 @@ fn in_place(
 ) -> Budgeted<Option<Ash>> {
     let ash = classifier.periodic_parts(clusters, PERIOD, budget)?;
     Ok(ash.filter(|ash| !ash.clusters.iter().any(Placed::moves)))
+}
+
+/// Clusters that are apart now may touch a generation later, and are then one object.
+fn has_clusters_that_touch(ash: &Ash) -> bool {
+    let oscillators = ash.clusters.iter().filter(|cluster| cluster.periodic.orbit.period() > 1);
+    oscillators.clone().enumerate().any(|(index, one)| {
+        let mut earlier = oscillators.clone().take(index);
+        earlier.any(|other| one.track().ever_comes_within(&other.track(), 1.0))
+    })
 }

@@ -6,7 +6,7 @@
 //!    AA.BB     sees A, B or both, so neither island needs the other, and they are two objects.
 //! ```
 //!
-//! 1. Label the *islands*: cells that touch belong together, and so does a cell with its parents.
+//! 1. Label the *islands*: neighbours that touch belong together, and so does a cell with its parents.
 //! 2. List the *contacts*: the places, in any phase, that see more than one island. Everywhere else an island
 //!    acts just as it does alone, so from here on nothing needs to be run.
 //! 3. Merge the islands that plainly need each other: those that fail at a contact of just two.
@@ -74,14 +74,20 @@ impl<'a> Islands<'a> {
         let mut sets = UnionFind::new(cell_count);
         for (time, phase) in orbit.phases.iter().enumerate() {
             let first = first_cells[time];
-            phase.for_each_pair_within(1, |one, other| sets.union(first + one, first + other));
+            phase.for_each_pair_within(1, |one, other| {
+                let [dx, dy] = [phase[one].x - phase[other].x, phase[one].y - phase[other].y];
+                if rule.sees(dx, dy) || rule.sees(-dx, -dy) {
+                    sets.union(first + one, first + other);
+                }
+            });
 
             let next = orbit.at(time as i64 + 1);
             let next_first = first_cells[(time + 1) % first_cells.len()];
             for (child, cell) in next.cells.iter().enumerate() {
                 budget.spend(1)?;
                 let Cell { x, y, .. } = cell.moved(next.shift);
-                for parent in phase.indices_near(x, y, rule.range() as i64) {
+                let is_seen = |&index: &usize| rule.sees(phase[index].x - x, phase[index].y - y);
+                for parent in phase.indices_near(x, y, rule.range() as i64).filter(is_seen) {
                     sets.union(first + parent, next_first + child);
                 }
             }

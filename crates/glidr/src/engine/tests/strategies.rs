@@ -10,7 +10,7 @@ pub fn totalistic() -> impl Strategy<Value = String> {
 
 /// Hensel, B0, hexagonal, von Neumann, MAP, Wolfram, Generations, History, Super, Investigator and JvN.
 pub fn three_by_three() -> impl Strategy<Value = String> {
-    const HENSEL: &str = "(2-?a?c?i?k?)?(3-?a?e?j?q?y?)?(4-?c?n?t?w?z?)?(5-?i?r?)?(6n)?(7-e)?8?";
+    const HENSEL: &str = "(2(-?[aci]k?)?)?(3(-?[aej]q?y?)?)?(4(-?[cn]t?w?z?)?)?(5(-?ir?)?)?(6n)?(7-e)?8?";
     const STATES: &str = "([2-9]|1[0-9]|2[0-4][0-9]|256)";
     let matching = |pattern: String| prop::string::string_regex(&pattern).unwrap();
     prop_oneof![

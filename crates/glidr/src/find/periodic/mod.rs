@@ -59,7 +59,7 @@ pub(super) fn find(
     means: &mut Means,
 ) -> Result<Finding> {
     if speed_limit::is_too_fast(&question.rule, question.motion) {
-        return Ok(Finding::new(Vec::new(), false));
+        return Ok(Finding::new(Vec::new(), true));
     }
     let file = checkpoint.map(|(path, _)| Destination::new(path)?.locked()).transpose()?;
     let record = match &file {
@@ -71,7 +71,7 @@ pub(super) fn find(
     save(&hunt)?;
 
     let mut since_save = Stopwatch::start();
-    while hunt.answers.len() < count && !hunt.is_exhausted() && hunt.means.goes_on() {
+    while hunt.answers.len() < count && !hunt.is_exhausted() && hunt.has_rooms() && hunt.means.goes_on() {
         hunt.take_turns(count)?;
         if checkpoint.is_some_and(|&(_, interval)| since_save.elapsed() >= interval) {
             // The work is worth more than one checkpoint, and the last save is not passed over.
@@ -79,7 +79,8 @@ pub(super) fn find(
             since_save = Stopwatch::start();
         }
     }
-    let is_stopped = hunt.means.is_stopped;
+    let is_exhausted = hunt.is_exhausted();
+    let is_stopped = hunt.means.is_stopped && !is_exhausted && hunt.answers.len() < count;
     if count == 1 {
         hunt.shorten()?;
     }
@@ -95,7 +96,7 @@ pub(super) fn find(
     };
     let partial = if hunt.answers.is_empty() { hunt.means.progress.partial.take() } else { None };
     let patterns = hunt.answers.into_iter().take(count).map(|answer| answer.pattern).collect();
-    Ok(Finding { partial, remainder, ..Finding::new(patterns, is_stopped) })
+    Ok(Finding { partial, remainder, is_stopped, ..Finding::new(patterns, is_exhausted) })
 }
 
 /// A room, and its search once that has begun.
@@ -158,7 +159,10 @@ impl<'a, 'b> Hunt<'a, 'b> {
     fn is_exhausted(&self) -> bool {
         let whole_rooms = room::whole_rooms(self.question);
         whole_rooms.iter().any(|room| self.record.exhausted.contains(room))
-            || self.attempts().next().is_none()
+    }
+
+    fn has_rooms(&self) -> bool {
+        self.attempts().next().is_some()
     }
 
     fn take_turns(&mut self, count: usize) -> Result<()> {

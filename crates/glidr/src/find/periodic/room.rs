@@ -133,6 +133,13 @@ pub(super) fn partial_rooms(question: &Question) -> Vec<Room> {
             }
         }
     }
+    // A strip that cannot be searched by rows is tried in ever longer boxes.
+    if let Limits { width: Some(_), height: None, .. } = question.limits {
+        let heights = (0..=LONGEST_SIDE.ilog2())
+            .map(|doublings| 1 << doublings)
+            .filter(|&height| height > 4 * MOST_COLUMNS);
+        rooms.extend(heights.flat_map(|height| Room::of_box(question, [most_width, height], is_mirrored)));
+    }
     let mut distinct = Vec::new();
     for room in rooms {
         if !whole.contains(&room) && !distinct.contains(&room) {

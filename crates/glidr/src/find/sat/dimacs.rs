@@ -5,14 +5,25 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::formula::{Formula, Literal};
-use super::question::{Question, Region};
+use super::question::{Question, Region, Watch};
 use super::shrink::Shrinker;
+use crate::budget::Halt;
 use crate::error::{Error, Result, quoted};
 use crate::find::{Finding, Means};
 use crate::platform::Allowance;
 
-fn room(question: &Question, margin: Option<u32>) -> Result<Region> {
-    question.within_margin(margin.map_or(question.steps() + 1, |cells| cells as usize))
+/// The room, and the formula for it.
+fn problem<'a>(
+    question: &'a Question,
+    history: &'a [Region],
+    margin: Option<u32>,
+    memory: Allowance,
+) -> Result<(Region, Formula<'a>)> {
+    let watch: Watch = &mut |bytes| Ok(memory.check("the formula", bytes)?);
+    let margin = margin.map_or(question.steps() + 1, |cells| cells as usize);
+    let room = question.within_margin(margin, watch).map_err(Halt::into_failure)?;
+    let formula = Formula::closed(question, history, &room, usize::MAX, watch).map_err(Halt::into_failure)?;
+    Ok((room, formula))
 }
 
 pub(in crate::find) fn to_dimacs(
@@ -21,8 +32,7 @@ pub(in crate::find) fn to_dimacs(
     memory: Allowance,
 ) -> Result<String> {
     let history = question.bare_history();
-    let formula = Formula::closed(question, &history, &room(question, margin)?, usize::MAX)?;
-    memory.check("the formula", formula.bytes())?;
+    let (_, formula) = problem(question, &history, margin, memory)?;
     let mut clauses = String::new();
     let mut count = 0;
     for &cell in &formula.checked {
@@ -46,10 +56,9 @@ pub(in crate::find) fn read_solution(
     output: &str,
     means: &mut Means,
 ) -> Result<Finding> {
-    let Some(true_literals) = parse(output)? else { return Ok(Finding::new(Vec::new(), false)) };
-    let room = room(question, margin)?;
+    let Some(true_literals) = parse(output)? else { return Ok(Finding::new(Vec::new(), true)) };
     let mut history = question.bare_history();
-    let formula = Formula::closed(question, &history, &room, usize::MAX)?;
+    let (room, formula) = problem(question, &history, margin, means.memory)?;
     let is_true = |literal: Literal| true_literals.contains(&literal.abs()) == (literal > 0);
     let mut is_solution = true;
     for &cell in &formula.checked {

@@ -6,9 +6,9 @@
 use glidr_kernel::logic::offset_of_bit;
 use rustc_hash::FxHashMap;
 
-use super::question::{Question, Region, Relation};
+use super::question::{Question, Region, Relation, Watch};
 use crate::bits::ones;
-use crate::error::Result;
+use crate::budget::Budgeted;
 use crate::find::Place;
 use crate::find::transitions::{CELLS, Cells, SUCCESSOR};
 
@@ -17,9 +17,6 @@ pub(super) type Literal = i32;
 
 /// The live cells of each generation. A still life has one, and an ancestor one more than its steps.
 pub(super) type History = Vec<Region>;
-
-/// What a clause takes in the solver, with its watches.
-const BYTES_PER_CLAUSE: usize = 100;
 
 pub(super) struct Formula<'a> {
     question: &'a Question,
@@ -45,6 +42,18 @@ impl Question {
     }
 }
 
+/// The room, and so many more regions that are each a cell wider than the last. Fails as soon as they are too large.
+fn widening(question: &Question, room: &Region, more: usize, watch: Watch) -> Budgeted<Vec<Region>> {
+    let mut regions = vec![room.clone()];
+    for _ in 0..more {
+        let last = &regions[regions.len() - 1];
+        let checked: usize = regions[1..].iter().map(Region::len).sum();
+        watch(question.bytes_for(checked + (question.steps() + 1 - regions.len()) * last.len()))?;
+        regions.push(question.grown(last, 1, watch)?);
+    }
+    Ok(regions)
+}
+
 impl<'a> Formula<'a> {
     /// Generation 0 may differ from `fixed` within the room, and each later one a cell further out, up to
     /// `most_spread`. Cells that no free one can affect are not checked.
@@ -53,45 +62,49 @@ impl<'a> Formula<'a> {
         fixed: &'a [Region],
         room: &Region,
         most_spread: usize,
-    ) -> Result<Self> {
-        let free: Result<Vec<Region>> =
-            (0..question.steps()).map(|step| question.grown(room, step.min(most_spread))).collect();
-        let free = free?;
-        let checked: Result<Vec<Region>> = free.iter().map(|region| question.grown(region, 1)).collect();
-        Ok(Self::new(question, fixed, free, checked?))
+        watch: Watch,
+    ) -> Budgeted<Self> {
+        let last_spread = most_spread.min(question.steps() - 1);
+        let regions = widening(question, room, last_spread + 1, watch)?;
+        let layers = |beyond: usize| (0..question.steps()).map(move |step| step.min(last_spread) + beyond);
+        watch(question.bytes_for(layers(1).map(|spread| regions[spread].len()).sum()))?;
+        let [free, checked] = [0, 1].map(|beyond| layers(beyond).map(|spread| &regions[spread]).collect());
+        Self::new(question, fixed, free, checked, watch)
     }
 
     /// Only the room must come out right, and all round it is free. If even that cannot be, no room would help.
-    pub fn open(question: &'a Question, fixed: &'a [Region], room: &Region) -> Result<Self> {
-        let layers: Result<Vec<Region>> =
-            (0..=question.steps()).rev().map(|spread| question.grown(room, spread)).collect();
-        let layers = layers?;
-        Ok(Self::new(question, fixed, layers[..question.steps()].to_vec(), layers[1..].to_vec()))
+    pub fn open(question: &'a Question, fixed: &'a [Region], room: &Region, watch: Watch) -> Budgeted<Self> {
+        let regions = widening(question, room, question.steps(), watch)?;
+        let layers: Vec<&Region> = regions.iter().rev().collect();
+        Self::new(question, fixed, layers[..question.steps()].to_vec(), layers[1..].to_vec(), watch)
     }
 
-    fn new(question: &'a Question, fixed: &'a [Region], mut free: Vec<Region>, checked: Vec<Region>) -> Self {
-        if question.relation == Relation::StillLife {
-            free[0].retain(|place| !question.given.contains(place));
+    fn new(
+        question: &'a Question,
+        fixed: &'a [Region],
+        free: Vec<&Region>,
+        checked: Vec<&Region>,
+        watch: Watch,
+    ) -> Budgeted<Self> {
+        let is_free =
+            |place: &Place| question.relation != Relation::StillLife || !question.given.contains(place);
+        let first_places = free[0].iter().copied().filter(is_free).collect();
+        let mut formula =
+            Self { question, fixed, free: Vec::new(), first_places, variables: 0, checked: Vec::new() };
+        for (step, (free, checked)) in free.into_iter().zip(checked).enumerate() {
+            let numbered = free.iter().copied().filter(is_free).zip(formula.variables as Literal + 1..);
+            formula.free.push(numbered.collect());
+            formula.variables += formula.free[step].len();
+            formula.checked.extend(checked.iter().map(|&place| (step, place)));
+            watch(formula.bytes())?;
         }
-        let mut variables = 0;
-        let mut number = |&place: &Place| {
-            variables += 1;
-            (place, variables as Literal)
-        };
-        let mut numbered: Vec<FxHashMap<_, _>> =
-            free.iter().map(|region| region.iter().map(&mut number).collect()).collect();
-        numbered.resize(fixed.len(), FxHashMap::default());
-        let checked = checked
-            .into_iter()
-            .enumerate()
-            .flat_map(|(step, region)| region.into_iter().map(move |place| (step, place)));
-        let first_places = free[0].iter().copied().collect();
-        Self { question, fixed, free: numbered, first_places, variables, checked: checked.collect() }
+        formula.free.resize(fixed.len(), FxHashMap::default());
+        Ok(formula)
     }
 
     /// About how much a solver needs for it.
     pub fn bytes(&self) -> usize {
-        self.checked.len() * self.question.forbidden.len() * BYTES_PER_CLAUSE
+        self.question.bytes_for(self.checked.len())
     }
 
     /// Gives the clauses of one checked cell.

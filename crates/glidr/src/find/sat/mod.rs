@@ -21,11 +21,12 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::{Finding, Means, Outcome};
+use crate::budget::{Budgeted, Halt};
 use crate::error::{Error, Result};
 pub(super) use dimacs::{read_solution, to_dimacs};
 use formula::Formula;
-use question::Region;
 pub(super) use question::{Question, Relation};
+use question::{Region, Watch};
 use shrink::Shrinker;
 use solver::Solver;
 
@@ -52,7 +53,7 @@ enum Room {
     WholeGrid,
 }
 
-/// The rooms to try, and the one whose lack of a solution means "none".
+/// The rooms to try, and the largest of them.
 fn plan(question: &Question, margin: Option<u32>) -> (Vec<Room>, Room) {
     let reach = question.steps() + 1;
     let whole = match margin {
@@ -134,15 +135,17 @@ pub(super) fn find(
     }
 
     let patterns: Result<Vec<_>> = hunt.answers.iter().map(|cells| question.answer(cells)).collect();
-    let has_none = hunt.is_orphan() || hunt.refuted.contains(&whole);
-    let is_stopped = hunt.means.is_stopped && hunt.answers.len() < count && !has_none;
-    let mut finding = Finding::new(patterns?, is_stopped);
+    let is_refuted = hunt.is_orphan() || hunt.refuted.contains(&whole);
+    let is_stopped = hunt.means.is_stopped && hunt.answers.len() < count && !is_refuted;
+    // With no margin the room is the plane, and the largest that was tried is not all of that.
+    let is_exhausted = hunt.is_orphan() || (is_refuted && margin.is_some());
+    let mut finding = Finding { is_stopped, ..Finding::new(patterns?, is_exhausted) };
     if finding.outcome == Outcome::None {
         let is_decided = hunt.is_orphan() || (hunt.problems.is_empty() && hunt.lack.is_none());
         finding.orphan = is_decided.then_some(hunt.is_orphan());
-        if let Some(lack) = hunt.lack.filter(|_| !has_none) {
-            return Err(lack);
-        }
+    } else if let Some(lack) = hunt.lack.filter(|_| finding.patterns.is_empty() && !is_refuted && !is_stopped)
+    {
+        return Err(lack);
     }
     Ok(finding)
 }
@@ -173,8 +176,9 @@ impl<'a> Hunt<'a, '_> {
         for &index in &chosen {
             if self.problems[index].work.is_none() {
                 match self.begin(self.problems[index].room, self.problems[index].seed) {
-                    Ok(work) => self.problems[index].work = work,
-                    Err(lack) => {
+                    Ok(work) => self.problems[index].work = Some(work),
+                    Err(Halt::Spent) => return Ok(()),
+                    Err(Halt::Failed(lack)) => {
                         self.lack = Some(lack);
                         passed_over.push(index);
                     }
@@ -232,32 +236,36 @@ impl<'a> Hunt<'a, '_> {
         Ok(())
     }
 
-    /// Fails if the room is too large. `None` if the search is stopped meanwhile.
-    fn begin(&mut self, room: Room, seed: u32) -> Result<Option<Work<'a>>> {
+    /// Fails if the room is too large.
+    fn begin(&mut self, room: Room, seed: u32) -> Budgeted<Work<'a>> {
         let question = self.question;
+        let in_use: usize =
+            self.problems.iter().flat_map(|problem| &problem.work).map(|work| work.formula.bytes()).sum();
+        let means = &mut *self.means;
+        let watch: Watch = &mut |bytes| {
+            means.memory.check("the SAT solver", in_use + bytes)?;
+            if means.goes_on() { Ok(()) } else { Err(Halt::Spent) }
+        };
         let region = match room {
-            Room::Near(reach) => question.grown(&question.given, reach)?,
-            Room::Closed(margin) | Room::Open(margin) => question.within_margin(margin)?,
+            Room::Near(reach) => question.grown(&question.given, reach, watch)?,
+            Room::Closed(margin) | Room::Open(margin) => question.within_margin(margin, watch)?,
             Room::WholeGrid => question.whole_grid().expect("only a finite grid is planned for")?,
         };
         let formula = match room {
-            Room::Open(_) => Formula::open(question, self.bare, &region)?,
-            Room::Near(_) => Formula::closed(question, self.bare, &region, 0)?,
-            Room::Closed(_) | Room::WholeGrid => Formula::closed(question, self.bare, &region, usize::MAX)?,
+            Room::Open(_) => Formula::open(question, self.bare, &region, watch)?,
+            Room::Near(_) => Formula::closed(question, self.bare, &region, 0, watch)?,
+            Room::Closed(_) | Room::WholeGrid => {
+                Formula::closed(question, self.bare, &region, usize::MAX, watch)?
+            }
         };
-        let in_use = self.problems.iter().flat_map(|problem| &problem.work).map(|work| work.formula.bytes());
-        self.means.memory.check("the SAT solver", in_use.sum::<usize>() + formula.bytes())?;
-
         let mut solver = Solver::new(formula.variables, seed);
         for cells in formula.checked.chunks(CELLS_BETWEEN_LOOKS) {
-            if !self.means.goes_on() {
-                return Ok(None);
-            }
+            watch(formula.bytes())?;
             for &cell in cells {
                 formula.clauses_of(cell, |clause| solver.add(clause));
             }
         }
-        Ok(Some(Work { region, formula, solver, avoided: 0 }))
+        Ok(Work { region, formula, solver, avoided: 0 })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::board::NEIGHBOURS;
+use crate::budget::{Budgeted, Halt};
 use crate::error::{Error, Result};
 use crate::find::transitions::{Cells, forbidden_cubes, map_of};
 use crate::find::{Place, plain_step, wrong_answer};
@@ -11,6 +13,14 @@ const MOST_GENERATIONS: u32 = 64;
 
 /// No region has more cells, which is far more than a solver can take.
 const MOST_CELLS: u64 = 1 << 20;
+
+/// What a clause takes in the solver, with its watches.
+const BYTES_PER_CLAUSE: usize = 100;
+const CELLS_BETWEEN_LOOKS: usize = 1 << 14;
+
+/// Hears, while a problem is built, how many bytes it will need at least. It ends the work if that is too many,
+/// or if the time is up.
+pub(super) type Watch<'a> = &'a mut dyn FnMut(usize) -> Budgeted<()>;
 
 /// They are ordered, so that the same question always makes the same formula.
 pub(super) type Region = BTreeSet<Place>;
@@ -62,16 +72,23 @@ impl Question {
         self.pattern.rule().topology().locate(x, y).map(Into::into)
     }
 
+    /// About how much a solver needs for so many cells that are checked.
+    pub(super) fn bytes_for(&self, cells: usize) -> usize {
+        cells.saturating_mul(self.forbidden.len() * BYTES_PER_CLAUSE)
+    }
+
     /// With every cell that is within so many steps of it.
-    pub(super) fn grown(&self, region: &Region, steps: usize) -> Result<Region> {
+    pub(super) fn grown(&self, region: &Region, steps: usize, watch: Watch) -> Budgeted<Region> {
         let mut region = region.clone();
         let mut rim = Vec::from_iter(region.iter().copied());
+        let around = |&[x, y]: &Place| NEIGHBOURS.map(|(dx, dy)| self.locate([x + dx, y + dy]));
         for _ in 0..steps {
-            let around =
-                |[x, y]: Place| crate::board::NEIGHBOURS.map(|(dx, dy)| self.locate([x + dx, y + dy]));
-            rim = rim.into_iter().flat_map(around).flatten().filter(|&place| region.insert(place)).collect();
+            for places in std::mem::take(&mut rim).chunks(CELLS_BETWEEN_LOOKS) {
+                watch(self.bytes_for(region.len()))?;
+                rim.extend(places.iter().flat_map(around).flatten().filter(|&place| region.insert(place)));
+            }
             if region.len() as u64 > MOST_CELLS {
-                return Err(too_large());
+                return Err(too_large().into());
             }
             if rim.is_empty() {
                 break;
@@ -81,13 +98,13 @@ impl Question {
     }
 
     /// All the cells within `margin` of the pattern's bounds.
-    pub(super) fn within_margin(&self, margin: usize) -> Result<Region> {
+    pub(super) fn within_margin(&self, margin: usize, watch: Watch) -> Budgeted<Region> {
         let Some(&first) = self.given.first() else { return Ok(Region::new()) };
         let side = |axis: usize| {
             let places = self.given.iter().map(|place| place[axis]);
             places.clone().fold(first[axis], i64::min)..places.fold(first[axis], i64::max) + 1
         };
-        self.grown(&rectangle([side(0), side(1)])?, margin)
+        self.grown(&rectangle([side(0), side(1)])?, margin, watch)
     }
 
     /// All the cells of a finite grid.
@@ -130,4 +147,9 @@ fn rectangle([columns, rows]: [std::ops::Range<i64>; 2]) -> Result<Region> {
 
 fn too_large() -> Error {
     Error::too_large("the room has more than 2^20 cells, which is too many for a SAT solver")
+}
+
+/// For work that is small, or has no clock.
+pub(super) fn unwatched<T>(work: impl FnOnce(Watch) -> Budgeted<T>) -> Result<T> {
+    work(&mut |_| Ok(())).map_err(Halt::into_failure)
 }

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::formula::{Formula, History, Setting};
-use super::question::{Question, Region};
+use super::question::{Question, Region, unwatched};
 use super::solver::Solver;
 use crate::error::Result;
 use crate::find::{Means, Place};
@@ -124,7 +124,7 @@ impl Shrinker<'_> {
         conflicts: u64,
         deadline: Deadline,
     ) -> Result<Option<Improvement>> {
-        let formula = Formula::closed(self.question, history, window, MOST_SPREAD)?;
+        let formula = unwatched(|watch| Formula::closed(self.question, history, window, MOST_SPREAD, watch))?;
         let mut alive = formula.first_places.iter().filter(|place| history[0].contains(*place)).count();
         let mut solver = Solver::new(formula.variables, 0);
         for &cell in &formula.checked {
@@ -147,6 +147,9 @@ impl Shrinker<'_> {
         }
         let Some(settings) = best else { return Ok(None) };
         let checked = formula.checked.iter().map(|&(_, place)| place).collect();
-        Ok(Some(Improvement { settings, relied_on: self.question.grown(&checked, 1)? }))
+        Ok(Some(Improvement {
+            settings,
+            relied_on: unwatched(|watch| self.question.grown(&checked, 1, watch))?,
+        }))
     }
 }

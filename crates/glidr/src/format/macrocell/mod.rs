@@ -15,9 +15,9 @@
 mod nodes;
 mod write;
 
-use super::detect::{Candidate, Confidence};
-use super::writer::{Encoder, Writer};
-use super::{Draft, FileFormat, Format, Loaded};
+use super::draft::{Draft, Loaded, check_one_pattern};
+use super::spec::{Candidate, FileFormat, Reader};
+use super::writer::{Encoder, Format, Writer};
 use crate::error::{Error, Result};
 use crate::text::{Lines, after};
 use nodes::Nodes;
@@ -26,8 +26,7 @@ pub(super) const FORMAT: FileFormat = FileFormat {
     name: "macrocell",
     key: "macrocell",
     extensions: &["mc"],
-    recognise,
-    read,
+    reader: Reader::Marked { recognise, read },
     writer: Some(Writer { format: Format::Macrocell, encoder: Encoder::Whole(write::write) }),
 };
 
@@ -41,20 +40,22 @@ const QUARTERS: [[usize; 2]; 4] = [[0, 0], [1, 0], [0, 1], [1, 1]];
 /// Starts each line of a rule file that travels with the pattern. Other programs take it for a comment.
 const RULE_FILE_MARK: &str = "#@";
 
-fn recognise(candidate: &Candidate) -> Option<Confidence> {
+fn recognise(candidate: &Candidate) -> bool {
     // The first version has the same nodes.
-    (candidate.opens_file_with("[M2]") || candidate.opens_file_with("[M1]")).then_some(Confidence::Certain)
+    candidate.opens_file_with("[M2]") || candidate.opens_file_with("[M1]")
 }
 
 fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
-    let text = draft.first_pattern(text, "[M2]");
+    check_one_pattern(text, "[M2]")?;
     let mut lines = Lines::new(text).filled().skip(1).peekable();
     let head = std::iter::from_fn(|| lines.next_if(|(_, line)| line.starts_with('#')));
     read_head(head, &mut draft)?;
     let rule = draft.rule()?;
 
     let mut nodes = Nodes::new(&rule);
+    let mut last_line = 1;
     for (number, line) in lines {
+        last_line = number;
         let result = match line.as_bytes() {
             [b'#', b'R' | b'G', b' ', ..] => {
                 Err(Error::invalid("the rule and the generation must come before the nodes"))
@@ -63,15 +64,20 @@ fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
             [b'.' | b'*' | b'$', ..] => nodes.read_picture(line),
             _ => nodes.read_node(line),
         };
-        result.map_err(|error| error.at_line(number))?;
+        // A whole file ends with a line end.
+        let is_broken_off = text.as_bytes().as_ptr_range().end == line.as_bytes().as_ptr_range().end;
+        let cut_short = |error: Error| {
+            if is_broken_off { Error::invalid(format!("it is cut short: {error}")) } else { error }
+        };
+        result.map_err(|error| cut_short(error).at_line(number))?;
     }
 
     // Nothing marks the end of a file, but a whole one leaves no node without a parent, unless it has a timeline.
     let orphans = nodes.orphans();
     if orphans > 0 && !text.contains("#FRAME") {
-        draft.warn(format!(
-            "it may be cut short: nodes that are not part of the last one were left out: {orphans}"
-        ));
+        let cause =
+            format!("it is cut short: its last node lacks {orphans} of the others, so it is not the root");
+        return Err(Error::invalid(cause).at_line(last_line));
     }
     draft.finish(rule, nodes.into_cells())
 }

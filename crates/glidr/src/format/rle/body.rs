@@ -21,7 +21,7 @@ pub(super) fn is_body(line: &str) -> bool {
     let is_valid =
         |symbol| is_plain(symbol) || matches!(symbol, '$' | '.' | 'A'..='X' | 'p'..='z' | '\t' | '\u{a0}');
     let cells = line.split_once('!').map_or(line, |(cells, _)| cells);
-    if cells.is_empty() || !cells.chars().all(is_valid) {
+    if (cells.is_empty() && line != "!") || !cells.chars().all(is_valid) {
         return false;
     }
     // State letters alone could spell a title.
@@ -85,6 +85,11 @@ impl Body {
             file_bytes,
             capitals: if rule.states() == 2 { Capitals::Undecided } else { Capitals::States },
         }
+    }
+
+    /// Whether the last thing read is a count.
+    pub fn awaits_cell(&self) -> bool {
+        self.count.is_some()
     }
 
     pub fn into_rows(self) -> Rows {

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use super::body::is_body;
 use crate::count::MOST_DIGITS;
 use crate::error::{Error, Result, quoted};
-use crate::format::Draft;
+use crate::format::draft::Draft;
 use crate::pattern::Point;
 use crate::text::{Lines, after, is_blank, trimmed};
 
@@ -14,6 +14,7 @@ pub(super) struct Head<'a> {
     /// The header's x and y, true or not. They serve only to centre the pattern on a bounded grid.
     pub size: [i64; 2],
     pub position: Option<Point>,
+    pub has_header: bool,
     /// The first cells and the number of their line, which has been taken from the lines already.
     pub start_of_body: Option<(usize, &'a str)>,
     /// Whether anything but `#CXRLE` lines has been read.
@@ -64,6 +65,7 @@ impl<'a> Head<'a> {
             draft.notes.add_marked(line);
         } else if is_header(line) {
             self.awaits_header = false;
+            self.has_header = true;
             return self.read_header(number, line, draft);
         } else if self.awaits_header {
             draft.notes.comments.push(line.into());

@@ -9,19 +9,19 @@
 //! @RULE Name                       and from here on, the rule's own file
 //! ```
 //!
-//! Every part but the body may be missing.
+//! Every part but the body and its `!` may be missing.
 
 mod body;
 mod head;
+mod script;
 mod write;
 
-use super::detect::{Candidate, Confidence};
-use super::writer::{Encoder, Writer};
-use super::{Draft, FileFormat, Format, Loaded};
-use crate::error::Result;
-use crate::pattern::{Cells, Notes, Rows, placed};
-use crate::rule::Rule;
-use crate::text::{Lines, trimmed};
+use super::draft::{Draft, Loaded};
+use super::spec::{Candidate, FileFormat, Reader};
+use super::writer::{Encoder, Format, Writer};
+use crate::error::{Error, Result};
+use crate::pattern::{Cells, Notes, placed};
+use crate::text::{Lines, after, trimmed};
 use body::{Body, is_body};
 use head::Head;
 pub(super) use head::is_header;
@@ -30,33 +30,55 @@ pub(super) const FORMAT: FileFormat = FileFormat {
     name: "RLE",
     key: "rle",
     extensions: &["rle"],
-    recognise,
-    read,
+    reader: Reader::Marked { recognise, read },
     writer: Some(Writer {
         format: Format::Rle,
         encoder: Encoder::Rows { write: write::write, limits: &[], loses: &[] },
     }),
 };
 
-fn recognise(candidate: &Candidate) -> Option<Confidence> {
-    if is_header(candidate.line) {
-        Some(Confidence::Certain)
-    } else if candidate.may_be_bare_cells() && is_body(candidate.line) {
-        Some(Confidence::Possible)
-    } else {
-        None
+fn recognise(candidate: &Candidate) -> bool {
+    let line = candidate.line;
+    if is_header(line) {
+        // A grid may name its rule so too.
+        return after(line, "rule").is_none() || candidate.text.contains(['$', '!']);
     }
+    candidate.may_be_bare_cells() && is_body(line) && is_more_than_a_grid(line, candidate.text)
+}
+
+/// `ooo` is also a picture, and `101` a row. Only RLE has a count before a letter, or ends rows of letters with `$` or `!`.
+fn is_more_than_a_grid(first_line: &str, text: &str) -> bool {
+    let lines = Lines::new(text).filled().map(|(_, line)| line).skip_while(|&line| line != first_line);
+    let mut body = lines.take_while(|line| is_body(line));
+    let has_letters = body.clone().any(|line| line.contains(char::is_alphabetic));
+    let has_count =
+        first_line.starts_with(['1', '2', '3', '4', '5', '6', '7', '8', '9']) && first_line.ends_with('o');
+    has_count || body.any(|line| line.contains('!') || (has_letters && line.contains('$')))
 }
 
 fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
     let text = split_off_rule_file(text, &mut draft);
     let mut lines = Lines::new(text);
     let head = Head::read(&mut lines, &mut draft)?;
+    if !draft.is_format_forced {
+        // Comments that glidr has written under a position are those of a pattern which was read already.
+        let start =
+            head.start_of_body.filter(|_| head.position.is_some()).map(|(_, cells)| cells.as_ptr().addr());
+        script::check_adds_no_cells(&text[start.map_or(0, |start| start - text.as_ptr().addr())..])?;
+    }
     let rule = draft.rule()?;
     let body_lines = head.start_of_body.into_iter().chain(lines);
-    let rows = read_body(body_lines, &rule, text.len(), &mut draft)?;
+    let mut body = Body::new(&rule, text.len());
+    if !read_body(body_lines, &mut body, &mut draft)? {
+        // One line of bare cells is typed, and not downloaded.
+        let lines = Lines::new(text).filled();
+        if head.has_header || body.awaits_cell() || lines.clone().nth(1).is_some() {
+            let last_line = lines.last().map_or(1, |(number, _)| number);
+            return Err(Error::invalid("it is cut short: the cells do not end with `!`").at_line(last_line));
+        }
+    }
     let origin = head.position.unwrap_or_else(|| placed(&rule, head.size));
-    draft.finish(rule, Cells::Rows(origin, rows))
+    draft.finish(rule, Cells::Rows(origin, body.into_rows()))
 }
 
 /// Hands the draft a rule whose definition follows the pattern, and returns what comes before it.
@@ -70,13 +92,12 @@ fn split_off_rule_file<'a>(text: &'a str, draft: &mut Draft) -> &'a str {
     &text[..start]
 }
 
+/// Says whether it came to the closing `!`.
 fn read_body<'a>(
     mut lines: impl Iterator<Item = (usize, &'a str)>,
-    rule: &Rule,
-    file_bytes: usize,
+    body: &mut Body,
     draft: &mut Draft,
-) -> Result<Rows> {
-    let mut body = Body::new(rule, file_bytes);
+) -> Result<bool> {
     while let Some((number, line)) = lines.next() {
         if let Some(note) = trimmed(line).strip_prefix('#') {
             draft.notes.add_marked(note);
@@ -90,13 +111,13 @@ fn read_body<'a>(
                 }
             }
             if let Some(line) = next_header {
-                draft.warn_of_another_pattern(line);
+                draft
+                    .warn(format!("line {line}: another pattern starts here, but RLE ends at its first `!`"));
             }
-            return Ok(body.into_rows());
+            return Ok(true);
         }
     }
-    draft.warn("there is no closing `!`, so the pattern may be cut short");
-    Ok(body.into_rows())
+    Ok(false)
 }
 
 fn keep_commentary(line: &str, notes: &mut Notes) {

@@ -1,13 +1,15 @@
 //! Files as they come, files that are broken, and writers against their readers.
 
+mod arrays;
 mod boards;
 mod packed;
 mod pastes;
+mod read_back;
 mod reading;
 mod writing;
 
 use super::{Format, Loaded};
-use crate::{Loader, Pattern};
+use crate::{Choice, Loader, Pattern};
 
 fn load(text: impl AsRef<[u8]>) -> Loaded {
     let text = text.as_ref();
@@ -36,6 +38,18 @@ fn assert_refused(text: impl AsRef<[u8]>, line: Option<usize>, cause: &str) {
     let error = Loader::new().read(text.as_ref()).expect_err("it was accepted");
     assert_eq!(error.line(), line, "{error}");
     assert!(error.to_string().contains(cause), "{error}");
+}
+
+/// The file is refused, and each of the choices that the refusal offers reads it. Returns their cells.
+#[track_caller]
+fn choices_for(file: impl AsRef<[u8]>) -> Vec<String> {
+    let file = file.as_ref();
+    let error = Loader::new().read(file).expect_err(&file.escape_ascii().to_string());
+    let chosen = error.choices().iter().map(|choice| match choice {
+        Choice::Format(key) => Loader::new().format(key),
+        Choice::Alive(symbol) => Loader::new().alive(symbol),
+    });
+    chosen.map(|loader| body_of(&loader.read(file).unwrap().pattern)).collect()
 }
 
 const GLIDER: &str = "bo$2bo$3o!";

@@ -44,9 +44,14 @@ fn a_rule_on_a_comment_line_counts_if_the_header_has_none() {
 }
 
 #[test]
-fn of_several_patterns_the_first_is_read_with_a_warning() {
+fn several_patterns_are_refused_unless_they_are_rle_which_ends_at_the_first() {
+    let Loaded { pattern, warnings, .. } = load(format!("{FILE}\n{FILE}"));
+    assert_eq!(body_of(&pattern), GLIDER);
+    assert!(warnings.concat().contains("another pattern"));
+    assert_eq!(body_of(&load(format!("```\n{FILE}\n```\nThen:\n```\nglidr run it\n```")).pattern), GLIDER);
     for one in [
-        format!("{FILE}\n"),
+        "!Name: Glider\n.O\n..O\nOOO\n".into(),
+        "| |*|\n|*|*|\n\n".into(),
         format!("```\n{FILE}\n```\n"),
         "#Life 1.05\n.*\n..*\n***\n".into(),
         "[M2]\n.*$..*$***$\n".into(),
@@ -54,9 +59,8 @@ fn of_several_patterns_the_first_is_read_with_a_warning() {
         "Step\n-+-\n--+\n+++\n".into(),
         "xq4_456\n".into(),
     ] {
-        let Loaded { pattern, warnings, .. } = load(one.repeat(2));
-        assert_eq!(body_of(&pattern), GLIDER, "{one}");
-        assert!(warnings.concat().contains("another pattern"), "{one}");
+        let error = Loader::new().read(one.repeat(2).as_bytes()).unwrap_err();
+        assert!(error.to_string().contains("another pattern"), "{one}: {error}");
     }
 }
 
@@ -71,7 +75,7 @@ fn encoded(image: impl Into<image::DynamicImage>, format: ImageFormat) -> Vec<u8
 }
 
 #[test]
-fn the_rarer_tone_of_an_image_is_alive() {
+fn dark_pixels_are_alive_unless_an_image_is_plainly_light_on_dark() {
     let drawn = |ink, ground| {
         image::GrayImage::from_fn(5, 5, |x, y| Luma([if is_in_glider(x, y) { ink } else { ground }]))
     };
@@ -79,11 +83,17 @@ fn the_rarer_tone_of_an_image_is_alive() {
         for (ink, ground) in [(0, 255), (150, 220), (255, 0)] {
             let loaded = load(encoded(image::DynamicImage::from(drawn(ink, ground)).into_rgb8(), format));
             assert_eq!((body_of(&loaded.pattern).as_str(), corner(&loaded.pattern)), (GLIDER, (1, 1)));
-            assert_eq!(loaded.warnings.is_empty(), ink < ground, "{format:?}");
+            assert!(loaded.warnings.is_empty(), "{format:?}");
         }
     }
     let night = encoded(drawn(255, 0), ImageFormat::Png);
     assert_eq!(Loader::new().alive("dark").read(&night).unwrap().pattern.population(), 20u32.into());
+
+    let cropped =
+        image::GrayImage::from_fn(3, 3, |x, y| Luma([if is_in_glider(x + 1, y + 1) { 0 } else { 255 }]));
+    assert_eq!(body_of(&load(encoded(cropped, ImageFormat::Png)).pattern), GLIDER);
+    let two_thirds_dark = image::GrayImage::from_fn(3, 3, |x, y| Luma([if x == y { 255 } else { 0 }]));
+    assert_eq!(choices_for(encoded(two_thirds_dark, ImageFormat::Png)), ["b2o$obo$2o!", "o$bo$2bo!"]);
 
     let on_glass =
         image::GrayAlphaImage::from_fn(5, 5, |x, y| LumaA([255, 255 * u8::from(is_in_glider(x, y))]));
@@ -94,6 +104,17 @@ fn the_rarer_tone_of_an_image_is_alive() {
 fn a_vast_or_foreign_image_is_refused() {
     assert_refused("P4\n100000 100000\n", None, "2^26");
     assert_refused(b"\xff\xd8\xff\xe0\0\x10JFIF\0", None, "save it as PNG");
+}
+
+#[test]
+fn a_script_that_adds_cells_is_refused_but_not_a_label_that_names_it() {
+    let pasting = format!("{FILE}\n#C [[ RLE b 2o$2o!\n#C PASTE b 4 0 ]]");
+    assert_refused(&pasting, Some(4), "PASTE");
+    assert_eq!(choices_for(&pasting), [GLIDER]);
+    let saved = written(Format::Rle, &Loader::new().format("rle").read(pasting.as_bytes()).unwrap().pattern);
+    for text in [saved, format!("{FILE}\n#C [[ LABEL 0 0 4 \"now PASTE it\" ]] PASTE")] {
+        assert_eq!(body_of(&load(text).pattern), GLIDER);
+    }
 }
 
 #[test]

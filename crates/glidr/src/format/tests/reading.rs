@@ -14,6 +14,7 @@ fn rle_as_people_have_it() {
         "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
         "x = 3, y = 3 bo$2bo$3o!",
         "[[ THEME 6 ]]\nx = 0, y = 0\n.A$2.A$03A!\nProse, 1969.",
+        "bo$2bo$3o",
         "bo$2bo$3 o\u{a0}!",
     ] {
         let loaded = load(text);
@@ -39,9 +40,8 @@ fn rle_is_placed_on_a_bounded_grid_as_in_golly() {
 }
 
 #[test]
-fn doubtful_files_load_with_a_warning() {
+fn what_changes_no_result_or_is_defined_by_golly_gives_a_warning() {
     for (text, warning) in [
-        ("x = 3, y = 3\nbo$2bo$3o", "closing"),
         ("x = 6, y = 1, rule = B3/S23:T4,4\n6o!", "left out: 2"),
         ("#C late\n#CXRLE Gen=5\n3o!", "line 2"),
         ("0 2 1 1 1 1", "more than once"),
@@ -53,6 +53,10 @@ fn doubtful_files_load_with_a_warning() {
 #[test]
 fn damaged_rle_is_refused_with_its_line() {
     assert_refused(" \n", None, "empty");
+    assert_refused("x = 3, y = 3\nbo$2bo$3o", Some(2), "cut short");
+    assert_refused("#N Glider\nx = 3, y = 3\n", Some(2), "cut short");
+    assert_refused("bo$2bo$\n3o", Some(2), "cut short");
+    assert_refused("bo$2bo$3", Some(1), "cut short");
     assert_refused("#C only this", None, "no pattern");
     assert_refused("#C\nx = 3, y = 3\nbo$\n2?o!", Some(4), "`?`");
     assert_refused("x = 3, y = 3, rule = Nonsense\no!", Some(1), "Nonsense");
@@ -69,7 +73,7 @@ fn coordinates_as_people_type_them() {
     for text in [
         "10\n3\n-1 7\n0 7\n1 7\n",
         "10 3 -1 7 0 7 1 7",
-        "10,3\r\n(-1, 7), (0, 7);\t[+1,7]",
+        "10\r\n3\r\n(-1, 7), (0, 7);\t[+1,7]",
         "# My blinker\n10 generations\n3 cells, as in figure 2\n\n−1 7 (x, y) of cell 1\n0\n7 // 2\n1.0 7 #3\nThe end",
         "10 generations to run 3 cells follow -1 7 (x, y) coords 0 7 1 7",
     ] {
@@ -132,7 +136,7 @@ fn what_is_no_pattern_or_is_damaged_is_refused() {
     assert_refused("[M2]\n*********$", Some(2), "8x8");
     assert_refused("[M2]\n1 0 0 0 2", Some(2), "state 2");
     assert_refused("[M2]\n*$\n4 0 0", Some(3), "not a node");
-    assert!(load("[M2]\n*$\n**$\n4 0 0 0 1").warnings[0].contains("cut short"));
+    assert_refused("[M2]\n*$\n**$\n4 0 0 0 1\n", Some(4), "cut short");
 }
 
 #[test]
@@ -146,7 +150,7 @@ fn a_vast_macrocell_is_counted_but_not_spelled_out() {
 }
 
 #[test]
-fn the_most_confident_format_takes_a_line_that_several_could() {
+fn a_line_that_several_formats_could_have_goes_with_the_rest_of_the_file() {
     // Each of these is also a line of RLE.
     assert_eq!(body_of(&load("ooo\no").pattern), "3o$o!");
     assert_eq!(corner(&load("0\n1\n4 5").pattern), (4, 5));

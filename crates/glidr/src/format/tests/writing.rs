@@ -12,6 +12,7 @@ fn awkward_notes() -> Notes {
         name: Some("A name".into()),
         author: Some("Zoë".into()),
         comments: vec!["x = 3, y = 3 o!".into(), String::new(), " 2".into()],
+        job: None,
     }
 }
 
@@ -60,7 +61,8 @@ fn with_duplicates_and_margins(macrocell: &str) -> String {
         lines.push(format!("{} {} {} {} {}", level + 1, last + 4, last + 3, last + 2, last + 1));
         root = vec![level + 1, last + 4, last + 3, last + 2, last + 1];
     }
-    format!("{}\n{}", head.join("\n"), lines.join("\n"))
+    // A timeline is what allows nodes that the root does not use.
+    format!("{}\n#FRAME 0 1\n{}", head.join("\n"), lines.join("\n"))
 }
 
 proptest! {
@@ -72,19 +74,20 @@ proptest! {
         prop_assert!(rle.lines().all(|line| line.len() <= 70));
         for (_, format) in writable_extensions() {
             let mut text = Vec::new();
-            let losses = format.write(&pattern, &mut text).unwrap().concat();
+            let Ok(losses) = format.write(&pattern, &mut text).map(|warnings| warnings.concat()) else {
+                prop_assert!(format.check_rule(pattern.rule()).is_err());
+                continue;
+            };
             let Loaded { pattern: back, warnings, .. } = load(text);
             prop_assert_eq!(back.population(), pattern.population());
             prop_assert!(warnings.is_empty());
 
             // Whatever changed, the writer warned of it.
             prop_assert!(losses.contains("position") || back.bounds() == pattern.bounds());
-            prop_assert!(losses.contains("rule") || back.rule() == pattern.rule());
+            prop_assert_eq!(back.rule(), pattern.rule());
             prop_assert!(losses.contains("generation") || back.generation() == pattern.generation());
             prop_assert!(losses.contains("comments") || back.notes() == pattern.notes(), "{:?}", format);
-            if pattern.rule().states() == 2 {
-                prop_assert_eq!(body_of(&back), body_of(&pattern));
-            }
+            prop_assert_eq!(body_of(&back), body_of(&pattern));
             if matches!(format, Format::Rle | Format::Macrocell) {
                 prop_assert_eq!(&written(Format::Rle, &back), &rle);
             }
@@ -129,5 +132,25 @@ fn a_pattern_past_a_formats_limit_is_refused() {
     ] {
         let error = format.write(pattern, Vec::new()).unwrap_err();
         assert!(error.to_string().contains(limit), "{error}");
+    }
+}
+
+#[test]
+fn a_saved_pattern_goes_on_as_it_would_have_or_is_refused() {
+    for (head, rule, is_kept) in [
+        ("Pos=1,2", "B36/S23:P12,12", true),
+        ("Pos=1,2", "R1,C2,S3-5,B4,NL", true),
+        ("Gen=2", "B03/S23", true),
+        ("Gen=3", "B03/S23", false),
+    ] {
+        let pattern = load(format!("#CXRLE {head}\nx = 3, y = 3, rule = {rule}\nb2o$3o$obo!")).pattern;
+        for format in [Format::Plaintext, Format::Coordinates, Format::Life106] {
+            assert_eq!(format.write(&pattern, Vec::new()).is_ok(), is_kept, "{rule}");
+            if is_kept {
+                let [saved, kept] = [&load(written(format, &pattern)).pattern, &pattern]
+                    .map(|start| start.advance(9).unwrap());
+                assert_eq!(body_of(&saved), body_of(&kept), "{rule} as {format:?}");
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Generations, such as `345/2/4`: a 3x3 rule whose cells [fade](ageing) when they die.
 
 use glidr_kernel::Recipe;
-use glidr_kernel::logic::{Background, Map, Totalistic};
+use glidr_kernel::logic::{Background, Map, Neighbourhood, Totalistic};
 
 use super::{Family, Named, Notation, Parsed, StateAt};
 use crate::rule::{Lattice, Transform, ageing, notation, symmetry};
@@ -13,6 +13,7 @@ struct Generations {
     map: Map,
     states: usize,
     lattice: Lattice,
+    neighbourhood: Neighbourhood,
 }
 
 fn recognises(text: &str) -> bool {
@@ -25,7 +26,15 @@ fn parse(text: &str) -> Parsed {
     if rule.map.lives(0) {
         return Err("a rule with a number of states cannot have B0".into());
     }
-    Ok(Named::new(rule.name, Generations { map: rule.map, states, lattice: rule.neighbours.lattice() }))
+    Ok(Named::new(
+        rule.name,
+        Generations {
+            map: rule.map,
+            states,
+            lattice: rule.neighbours.lattice(),
+            neighbourhood: rule.neighbours.neighbourhood(),
+        },
+    ))
 }
 
 impl Family for Generations {
@@ -35,6 +44,10 @@ impl Family for Generations {
 
     fn fades(&self) -> bool {
         true
+    }
+
+    fn neighbourhood(&self) -> &Neighbourhood {
+        &self.neighbourhood
     }
 
     fn lattice(&self) -> Lattice {

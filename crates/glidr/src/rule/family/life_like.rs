@@ -1,10 +1,11 @@
 //! Any rule of two states on the 3x3 block: B/S, isotropic, hexagonal, von Neumann, MAP and Wolfram.
 
 use glidr_kernel::Recipe;
-use glidr_kernel::logic::{Background, CENTRE, Map, Totalistic};
+use glidr_kernel::logic::{Background, CENTRE, Map, Neighbourhood, Totalistic};
 
 use super::{Family, Named, Notation, Parsed, StateAt};
 use crate::rule::empty_space::EmptySpace;
+use crate::rule::notation::Neighbours;
 use crate::rule::{Lattice, Transform, notation, symmetry};
 
 pub(super) const NOTATION: Notation = Notation { recognises: |_| true, parse };
@@ -13,6 +14,7 @@ pub(super) const NOTATION: Notation = Notation { recognises: |_| true, parse };
 struct LifeLike {
     map: Map,
     lattice: Lattice,
+    neighbourhood: Neighbourhood,
 }
 
 fn parse(text: &str) -> Parsed {
@@ -20,7 +22,14 @@ fn parse(text: &str) -> Parsed {
         return wolfram(number);
     }
     let rule = notation::parse(text)?;
-    Ok(Named::new(rule.name, LifeLike { map: rule.map, lattice: rule.neighbours.lattice() }))
+    Ok(Named::new(
+        rule.name,
+        LifeLike {
+            map: rule.map,
+            lattice: rule.neighbours.lattice(),
+            neighbourhood: rule.neighbours.neighbourhood(),
+        },
+    ))
 }
 
 /// Live cells never die, and a cell is born from the three above it, so each row grows from the last.
@@ -33,12 +42,19 @@ fn wolfram(number: &str) -> Parsed {
         let row_above = case >> 6;
         case & CENTRE != 0 || number >> row_above & 1 == 1
     });
-    Ok(Named::new(format!("W{number}"), LifeLike { map, lattice: Lattice::Square }))
+    Ok(Named::new(
+        format!("W{number}"),
+        LifeLike { map, lattice: Lattice::Square, neighbourhood: Neighbours::Moore.neighbourhood() },
+    ))
 }
 
 impl Family for LifeLike {
     fn states(&self) -> usize {
         2
+    }
+
+    fn neighbourhood(&self) -> &Neighbourhood {
+        &self.neighbourhood
     }
 
     fn lattice(&self) -> Lattice {

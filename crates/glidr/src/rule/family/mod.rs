@@ -24,7 +24,7 @@ use glidr_kernel::logic::{Background, Neighbourhood, Totalistic};
 
 use super::empty_space::EmptySpace;
 use super::{Colours, Lattice, Topology, Transform, planes_for};
-use crate::error::Result;
+use crate::error::{Result, printable};
 
 /// The first that recognises a rule string reads it.
 const NOTATIONS: &[Notation] = &[
@@ -56,7 +56,7 @@ pub(super) struct Named {
 
 impl Named {
     pub fn new(name: impl Into<String>, family: impl Family) -> Self {
-        Self { name: name.into(), family: Box::new(family) }
+        Self { name: printable(&name.into()), family: Box::new(family) }
     }
 }
 

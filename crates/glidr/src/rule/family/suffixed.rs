@@ -51,7 +51,7 @@ pub(super) struct Base {
 impl Base {
     /// Returns the canonical name of the whole rule too.
     pub fn parse(text: &str, suffix: &str) -> Result<(String, Self), String> {
-        let base = notation::parse(strip_suffix(text, suffix).unwrap_or(text))?;
+        let base = notation::parse_as_base(strip_suffix(text, suffix).unwrap_or(text))?;
         if base.states.is_some() {
             return Err(format!("{suffix} needs a rule with two states"));
         }

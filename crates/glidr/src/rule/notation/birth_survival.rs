@@ -8,6 +8,7 @@ use super::letters::{letter_index, letters};
 use super::{Neighbours, Written, state_count};
 
 pub(super) fn parse(text: &str) -> Result<Written, String> {
+    check_no_number_of_states(text)?;
     let mut text = text.to_ascii_lowercase();
     let neighbours = take_neighbours(&mut text);
     let parts = Parts::read(&text)?;
@@ -37,6 +38,22 @@ pub(in crate::rule) fn rule_with_only(cases: impl Iterator<Item = usize>) -> Str
 pub(in crate::rule) fn rule_with_all_but(cases: impl Iterator<Item = usize>) -> String {
     let [birth, survival] = Conditions::of_cases(cases).map(Conditions::opposite);
     format!("B{birth}/S{survival}")
+}
+
+/// `b2s345c4` is Hensel's notation for 3, 4, 5c and 4 again, but nobody writes counts out of order.
+fn check_no_number_of_states(text: &str) -> Result<(), String> {
+    let Some((counts, number)) = text.rsplit_once(['c', 'C']) else { return Ok(()) };
+    let is_totalistic = counts.chars().all(|symbol| symbol.is_ascii_digit() || "BSbs/".contains(symbol));
+    let (Some(last_count @ '0'..='8'), Ok(states @ 2..)) =
+        (counts.chars().next_back(), number.parse::<u32>())
+    else {
+        return Ok(());
+    };
+    let is_out_of_order = number.starts_with(|next: char| next <= last_count);
+    if is_totalistic && counts.matches('/').count() < 2 && (is_out_of_order || text.contains('C')) {
+        return Err(format!("its `c` could be a Hensel letter; for {states} states write {counts}/{states}"));
+    }
+    Ok(())
 }
 
 /// Removes the neighbourhood's letter, which ends the rule or the part before the number of states.
@@ -125,6 +142,15 @@ impl Conditions {
                 rest.split_at(rest.find(|next: char| next.is_ascii_digit()).unwrap_or(rest.len()));
             if !marks.is_empty() && neighbours == Neighbours::VonNeumann {
                 return Err("von Neumann rules take no letters".into());
+            }
+            // To Golly `1-5` is all of 1, and 5.
+            if marks == "-"
+                && later.chars().next().and_then(|next| next.to_digit(10)) > Some(count as u32 + 1)
+            {
+                return Err(
+                    "it has a range of counts, which B/S notation lacks; write each count, as in S12345"
+                        .into(),
+                );
             }
             let all = all_letters(neighbours, count);
             letters[count] |= match marks.strip_prefix('-') {

@@ -19,18 +19,26 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
         .with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-/// `text` follows `MAP`.
-pub(super) fn parse(text: &str) -> Result<Written, String> {
+/// Golly's engines disagree about the bits of a hexagonal MAP.
+#[derive(Clone, Copy)]
+pub(super) enum HexagonalOrder {
+    OfLife,
+    OfGenerations,
+}
+
+/// `text` follows `MAP`. A number of states overrides the order.
+pub(super) fn parse(text: &str, mut order: HexagonalOrder) -> Result<Written, String> {
     // A slash is also a digit of base 64, so only the length tells where the table ends.
     let mut digits = text;
     let mut states = None;
-    if index_bits(text, None).is_none()
+    if index_bits(text, order).is_none()
         && let Some((table, count)) = text.rsplit_once('/')
     {
         digits = table;
+        order = HexagonalOrder::OfGenerations;
         states = Some(state_count(count.trim_start_matches(['C', 'c']))?);
     }
-    let (Some(bits), Ok(table)) = (index_bits(digits, states), BASE64.decode(digits)) else {
+    let (Some(bits), Ok(table)) = (index_bits(digits, order), BASE64.decode(digits)) else {
         return Err("MAP must be followed by 86, 22 or 6 digits of base 64".into());
     };
     let map = Map::new(|case| {
@@ -51,12 +59,11 @@ pub(super) fn parse(text: &str) -> Result<Written, String> {
 }
 
 /// The bits of a case that make the index into a table of this length, highest first.
-fn index_bits(digits: &str, states: Option<usize>) -> Option<&'static [usize]> {
-    match (digits.trim_end_matches('=').len(), states) {
+fn index_bits(digits: &str, order: HexagonalOrder) -> Option<&'static [usize]> {
+    match (digits.trim_end_matches('=').len(), order) {
         (MOORE_DIGITS, _) => Some(&[8, 7, 6, 5, 4, 3, 2, 1, 0]),
-        // Golly's engines disagree about hexagons.
-        (HEXAGONAL_DIGITS, Some(_)) => Some(&[8, 7, 5, 4, 3, 1, 0]),
-        (HEXAGONAL_DIGITS, None) => Some(&[1, 0, 5, 4, 3, 8, 7]),
+        (HEXAGONAL_DIGITS, HexagonalOrder::OfGenerations) => Some(&[8, 7, 5, 4, 3, 1, 0]),
+        (HEXAGONAL_DIGITS, HexagonalOrder::OfLife) => Some(&[1, 0, 5, 4, 3, 8, 7]),
         (VON_NEUMANN_DIGITS, _) => Some(&[7, 5, 4, 3, 1]),
         _ => None,
     }

@@ -2,6 +2,7 @@
 
 mod birth_survival;
 pub(super) mod catagolue;
+mod foreign;
 mod letters;
 mod map;
 mod neighbours;
@@ -9,9 +10,11 @@ mod neighbours;
 use glidr_kernel::logic::Map;
 
 pub(super) use birth_survival::{rule_with_all_but, rule_with_only};
+pub(super) use foreign::foreign_family;
 pub(super) use neighbours::Neighbours;
 
 use super::{LIFE_NAME, MOST_STATES};
+use map::HexagonalOrder;
 
 /// A two-state rule, and the number of states if one is written after it.
 pub(super) struct Written {
@@ -24,8 +27,17 @@ pub(super) struct Written {
 
 /// The error is why the text is no such rule.
 pub(super) fn parse(text: &str) -> Result<Written, String> {
+    parse_for(text, HexagonalOrder::OfLife)
+}
+
+/// For a rule that Golly runs on an engine for several states.
+pub(super) fn parse_as_base(text: &str) -> Result<Written, String> {
+    parse_for(text, HexagonalOrder::OfGenerations)
+}
+
+fn parse_for(text: &str, order: HexagonalOrder) -> Result<Written, String> {
     match text.split_at_checked("MAP".len()) {
-        Some((start, digits)) if start.eq_ignore_ascii_case("MAP") => map::parse(digits),
+        Some((start, digits)) if start.eq_ignore_ascii_case("MAP") => map::parse(digits, order),
         _ if text.eq_ignore_ascii_case("Life") => birth_survival::parse(LIFE_NAME),
         _ => birth_survival::parse(text),
     }

@@ -1,6 +1,6 @@
 //! Which of the eight cells round a cell a 3x3 rule sees.
 
-use glidr_kernel::logic::offset_of_bit;
+use glidr_kernel::logic::{Neighbourhood, offset_of_bit};
 
 use crate::bits::ones;
 use crate::rule::Lattice;
@@ -33,6 +33,11 @@ impl Neighbours {
     /// The dx and dy of each.
     pub fn offsets(self) -> impl Iterator<Item = (i64, i64)> {
         ones(self.mask() as u64).map(offset_of_bit)
+    }
+
+    /// With the cell itself.
+    pub fn neighbourhood(self) -> Neighbourhood {
+        Neighbourhood::from_cells(self.offsets().chain([(0, 0)]).map(|(dx, dy)| (dx, dy, 1)))
     }
 
     pub fn lattice(self) -> Lattice {

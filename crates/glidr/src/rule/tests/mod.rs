@@ -70,6 +70,13 @@ fn what_is_no_rule_is_refused_with_the_cause() {
     for (text, cause) in [
         ("B39/S23", "9 neighbours"),
         ("B5/S2V", "5 neighbours"),
+        ("B3/S1-5", "S12345"),
+        ("b2s345c4", "b2s345/4"),
+        ("Conway++", "unknown"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+        ("2PCA4,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "partitioned"),
+        ("B3/S23|B36/S23", "alternating"),
+        ("B4/S345L", "triangular"),
         ("B2z/S", "`z`"),
         ("B2a/S2H", "`a`"),
         ("B2a/S2V", "no letters"),
@@ -145,6 +152,30 @@ fn a_rule_has_its_own_symmetries() {
     ] {
         assert_eq!(rule(text).symmetries().len(), count, "{text}");
     }
+}
+
+#[test]
+fn the_corners_of_the_notation_mean_what_they_do_in_golly() {
+    let same_family = |one: &str, other: &str| rule(one).family().equals(rule(other).family());
+    assert!(same_family("R1,C0,M1,S6..12,B6..9,NW313122424", "R1,C0,M0,S6..12,B6..9,NW313122424"));
+    // The first row is what a triangle sees above it if it points down, and so below it if it points up.
+    for text in ["R1,C2,S1,B1,N@40L", "R1,C2,S1,B1,NW010000000L"] {
+        assert!(rule(text).sees(0, 1) && !rule(text).sees(0, -1), "{text}");
+    }
+    let map = "MAPVOOi5UWrUd/vhaaDjPInsA";
+    for case in 0..1u64 << 9 {
+        let state_at = |dx: i64, dy: i64| (case >> (3 * dy + dx + 4) & 1) as u8;
+        let next = |suffix: &str| rule(&format!("{map}{suffix}")).next_state(Parity::Steady, state_at) % 2;
+        assert_eq!(next("History"), next("/2"));
+    }
+}
+
+#[test]
+fn a_rules_name_has_no_control_characters() {
+    let name = "Odd\u{1b}[2J";
+    let bundled = Bundled { name: name.into(), text: table_with(1), file: None, lines_before: 0 };
+    let odd = Rule::read(name, &Library { bundled: vec![bundled], folders: Vec::new() }).unwrap();
+    assert_eq!(odd.to_string(), "Odd\u{fffd}[2J");
 }
 
 #[test]

@@ -44,7 +44,9 @@ export async function share(viewer) {
   const fields = [`pattern=${encodeURIComponent(withoutComments).replaceAll("!", "%21")}`];
   if (generation !== start) fields.push(`generation=${generation}`);
   if (!playing) fields.push("paused");
-  const link = `${location.origin}${location.pathname}#${fields.join("&")}`;
+  // The address of `glidr view` holds its secret, which is not for sharing.
+  const page = OUTLIVES_PAGE ? "" : location.origin + location.pathname;
+  const link = `${page}#${fields.join("&")}`;
   if (answer.extension !== "rle" || link.length > LONGEST_LINK)
     throw new Error("This pattern is too large for a link. Save it as a file.");
 
@@ -56,7 +58,7 @@ export async function share(viewer) {
     return;
   }
   const notes = ["The link is copied."];
-  if (OUTLIVES_PAGE) notes.push("It leads to this computer; the part from # on also works on the static site.");
+  if (OUTLIVES_PAGE) notes.push("Put it after the address of any glidr viewer.");
   if (link.length > LONGEST_HANDY_LINK) notes.push("It is so long that some programs will cut it.");
   notify(notes.join(" "));
 }

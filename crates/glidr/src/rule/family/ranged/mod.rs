@@ -120,7 +120,8 @@ impl<'a> Fields<'a> {
 
     /// What a live cell's total has and its written count has not.
     fn uncounted(&self, shape: &Shape) -> i64 {
-        added_middle(shape) - self.middle.unwrap_or(0)
+        // As in Golly, weights that are spelled out settle the middle cell, whatever M says.
+        if shape.name.starts_with('W') { 0 } else { added_middle(shape) - self.middle.unwrap_or(0) }
     }
 
     fn rule(&self, shape: &Shape) -> Result<Ranged, String> {

@@ -118,8 +118,10 @@ impl Shape {
             ));
         };
         let name = format!("{kind}{}{suffix}", digits.to_ascii_lowercase());
+        // Golly spells out what a triangle sees that points down.
+        let upright = |cells: Neighbourhood| if lattice == Triangular { cells.upside_down() } else { cells };
         if kind == "@" {
-            let neighbourhood = custom(digits, range)?;
+            let neighbourhood = upright(custom(digits, range)?);
             return Ok(Self { name, neighbourhood, lattice, state_weights: None, is_weighted: false });
         }
         let (of_cells, state_weights) = match digits.split_once(',') {
@@ -128,7 +130,7 @@ impl Shape {
         };
         Ok(Self {
             name,
-            neighbourhood: weighted(of_cells, range)?,
+            neighbourhood: upright(weighted(of_cells, range)?),
             lattice,
             state_weights,
             is_weighted: true,
