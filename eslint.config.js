@@ -29,7 +29,7 @@ export default [
   { rules: readability },
   { files: ["crates/**"], languageOptions: { globals: globals.browser } },
   {
-    files: ["tests/**", "bench/**", "crates/*/build.js"],
+    files: ["tests/**", "bench/**", "docs/**", "crates/*/build.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

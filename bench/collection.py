@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from charts import spread_chart
 from peers import BGOLLY_MEGABYTES, GLIDR, GOLLY, HERE, bgolly, timed
-from spread import spread_chart
 from tables import header, row
 
 PATTERNS = GOLLY / "Patterns"
 PATTERN_NAME = re.compile(r"\.(rle|mc|mcl|lif|l)(\.gz)?$", re.IGNORECASE)
 ALGORITHMS = ("QuickLife", "HashLife", "Generations", "Larger than Life", "JvN", "RuleLoader")
-CHART = HERE.parent / "docs/collection.svg"
+CHART = HERE.parent / "docs/images/collection.svg"
 DETAILS = HERE / "collection.md"
 
 HORIZON_SECONDS = 1 / 3
@@ -107,8 +107,8 @@ def race(job: Job) -> Result:
 def summary_row(title: str, results: list[Result]) -> str:
     speed_ups = [result.speed_up for result in results]
     mean = statistics.geometric_mean(speed_ups)
-    slower = [Path(result.job.name).name for result in results if result.is_loss]
-    return row(title, len(results), f"{mean:.1f}", f"{min(speed_ups):.1f}", ", ".join(slower) or "None")
+    slower = sum(result.is_loss for result in results)
+    return row(title, len(results), f"{mean:.1f}", f"{min(speed_ups):.1f}", slower)
 
 
 def details(results: list[Result]) -> Iterator[str]:
@@ -134,10 +134,7 @@ def write_chart_and_details() -> None:
 
 def table() -> Iterator[str]:
     results = all_results()
-    yield header("Folder", "Files", "Geometric mean", "Worst", "Slower than bgolly")
+    yield header("Folder", "Files", "Geometric mean", "Worst", "Files slower than in bgolly")
     for folder in sorted({result.job.folder for result in results}):
         yield summary_row(folder, [result for result in results if result.job.folder == folder])
-    speed_ups = [result.speed_up for result in results]
-    mean = statistics.geometric_mean(speed_ups)
-    slower = sum(result.is_loss for result in results)
-    yield row("**All**", len(results), f"**{mean:.1f}**", f"{min(speed_ups):.1f}", slower)
+    yield summary_row("All", results)

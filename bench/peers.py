@@ -17,7 +17,8 @@ GLIDR = HERE.parent / "target/release/glidr"
 CACHE = HERE.parent / "target/bench"
 GOLLY = Path(os.environ.get("GOLLY_DIR", "/usr/share/golly"))
 BGOLLY_MEGABYTES = 8192
-LIFELIB_PACKAGE = "python-lifelib==2.5.6"
+LIFELIB_VERSION = "2.5.6"
+LIFELIB_PACKAGE = f"python-lifelib=={LIFELIB_VERSION}"
 # lifelib's HashLife gives a population only modulo this.
 LIFELIB_MODULUS = 2**30 + 3
 

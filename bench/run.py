@@ -2,6 +2,8 @@
 
     python3 bench/run.py [--write] [TABLE...]
 
+With --write, it also puts them in place, draws the charts, and writes the README's headline figures.
+
 It needs cargo, g++, pip, GNU time, and Golly with its patterns (Debian: golly, time), on x86-64.
 The tables `frames` and `site` also need Chromium and `npm ci`, `site` needs `npm run build`, and `python` needs
 the Python package.
@@ -20,11 +22,14 @@ from typing import NamedTuple
 
 import auto
 import collection
+import sparse
+import summaries
 from peers import (
     GLIDR,
     GOLLY,
     HERE,
     LIFELIB_MODULUS,
+    LIFELIB_VERSION,
     Peer,
     Run,
     bgolly,
@@ -36,7 +41,7 @@ from peers import (
     soup,
     timed,
 )
-from tables import header, row
+from tables import PERFORMANCE, header, read_table, row, write_table
 
 ROUNDS = 5
 RACE_HEADER = header("Job", "glidr", "Peer", "Peer's time", "Speed-up", "Memory, glidr / peer")
@@ -48,6 +53,8 @@ SEARCH = ("search", "--seed", SEARCH_SEED, "--soups", SEARCH_SOUPS)
 # The grid engine is compared with a core that does nothing but Life's gates, on vectors of so many cells.
 GATES_PER_UPDATE = 19
 CELLS_PER_VECTOR = 256
+
+VECTOR_FLAGS = {"avx512f": "AVX-512", "avx2": "AVX2", "sse2": "SSE2"}
 
 
 class Round(NamedTuple):
@@ -214,11 +221,17 @@ def python() -> Iterator[str]:
     yield timed(sys.executable, HERE / "arrays.py").output.strip()
 
 
-def sparse() -> Iterator[str]:
-    yield timed(GLIDR.parent / "examples/sparse_scaling").output.strip()
+def machine() -> Iterator[str]:
+    processor = dict(re.findall(r"^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
+    flags = processor["flags"].split()
+    vectors = next(name for flag, name in VECTOR_FLAGS.items() if flag in flags)
+    golly_version = re.findall(r"bgolly ([\d.]+)", timed("bgolly", must_succeed=False).output)[0]
+    yield header("Processor", "Cores", "Widest vectors", "Golly", "lifelib")
+    yield row(processor["model name"], os.cpu_count(), vectors, golly_version, LIFELIB_VERSION)
 
 
 TABLES: dict[str, Callable[[], Iterator[str]]] = {
+    "machine": machine,
     "collection": collection.table,
     "life": life,
     "deep": deep,
@@ -231,16 +244,17 @@ TABLES: dict[str, Callable[[], Iterator[str]]] = {
     "python": python,
     "frames": frames,
     "site": site,
-    "sparse": sparse,
+    "sparse": sparse.table,
     "auto": auto.table,
 }
 
 
-def write_table(name: str, table: str) -> None:
-    """Replaces the table that follows the line `<!-- name -->` in its document."""
-    page = HERE / "auto.md" if name == "auto" else HERE.parent / "docs/performance.md"
-    old_table = rf"(?<=<!-- {name} -->\n)(\|.*\n)*"
-    page.write_text(re.sub(old_table, f"{table}\n", page.read_text(), count=1))
+CHARTS = {"collection": collection.write_chart_and_details, "sparse": sparse.write_chart}
+
+
+def is_the_recorded_machine() -> bool:
+    *_, this_machine = machine()
+    return [row(*record.values()) for record in read_table(PERFORMANCE, "machine")] == [this_machine]
 
 
 def main() -> None:
@@ -252,14 +266,19 @@ def main() -> None:
         if name not in TABLES:
             parser.error(f"there is no table {name}")
 
+    if arguments.write and arguments.tables and not is_the_recorded_machine():
+        parser.error("the other tables are from another machine, so write them all")
+
     subprocess.run(["cargo", "build", "--release", "--bins", "--examples"], cwd=HERE, check=True)
     for name in arguments.tables or TABLES:
         table = "\n".join(TABLES[name]())
         print(f"\n{name}\n{table}", flush=True)
         if arguments.write:
-            write_table(name, table)
-        if arguments.write and name == "collection":
-            collection.write_chart_and_details()
+            write_table(HERE / "auto.md" if name == "auto" else PERFORMANCE, name, table)
+        if arguments.write and name in CHARTS:
+            CHARTS[name]()
+    if arguments.write:
+        summaries.write()
 
 
 if __name__ == "__main__":

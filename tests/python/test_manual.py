@@ -1,5 +1,5 @@
 """Runs the examples of the README and docs/: `console` blocks in a shell, and `pycon` blocks as doctests.
-It also runs the example notebook.
+It also runs the example notebook, and follows every link.
 """
 
 import doctest
@@ -13,13 +13,14 @@ import nbclient
 import nbformat
 import pytest
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = sorted(page for folder in (".", "docs", "bench") for page in (ROOT / folder).glob("*.md"))
 
 
 def blocks(language):
     """A test case for each page that has blocks in this language."""
     cases = []
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+    for page in PAGES:
         texts = re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
         if texts:
             cases.append(pytest.param(texts, id=page.name))
@@ -50,3 +51,41 @@ def test_the_notebook_runs_and_draws(tmp_path):
     nbclient.execute(notebook, cwd=str(tmp_path))
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert sum("image/png" in output.get("data", {}) for output in outputs) >= 3
+
+
+def links(page):
+    """Each link or picture within the project, as its file and its anchor."""
+    text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
+    for link in re.findall(r"\]\(([^)\s]+)\)", text):
+        name, _, anchor = link.partition("#")
+        if "://" not in link:
+            yield (page.parent / name).resolve() if name else page, anchor
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target, anchor in links(page):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_every_page_and_picture_can_be_reached_from_the_readme():
+    reached = [ROOT / "README.md"]
+    for page in reached:
+        if page.suffix == ".md":
+            reached += {target for target, _ in links(page)} - set(reached)
+    pictures = [path for path in ROOT.glob("docs/images/*") if path.suffix in (".png", ".gif", ".svg")]
+    assert set(PAGES + pictures) - set(reached) == set()
+
+
+def test_the_summaries_of_speed_follow_from_the_measured_tables(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "bench")
+    from summaries import SUMMARIES
+
+    for page, name, table in SUMMARIES:
+        assert f"<!-- {name} -->\n" + "\n".join(table()) + "\n\n" in page.read_text()

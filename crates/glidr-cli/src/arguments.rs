@@ -112,7 +112,12 @@ impl Reading {
 pub struct Goal {
     /// Advance by N generations: 1000, 1,000, 1e12, 10^30, 2^100 [default: 0, or a coordinate file's own count]
     #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(short_alias = 'n', aliases = ["steps", "gens", "generation", "iterations"])]
     generations: Option<BigUint>,
+
+    /// The same as -g N
+    #[arg(value_name = "N", value_parser = parse_count, conflicts_with_all = ["generations", "to"])]
+    count: Option<BigUint>,
 
     /// Advance to generation N
     #[arg(long, value_name = "N", value_parser = parse_count, conflicts_with = "generations")]
@@ -125,7 +130,7 @@ impl Goal {
         if self.to.is_some() {
             return self.to.clone();
         }
-        let count = self.generations.as_ref().or(loaded.generations.as_ref())?;
+        let count = self.generations.as_ref().or(self.count.as_ref()).or(loaded.generations.as_ref())?;
         Some(loaded.pattern.generation() + count)
     }
 }

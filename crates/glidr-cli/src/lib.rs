@@ -5,6 +5,7 @@ mod arguments;
 mod convert;
 mod failure;
 mod find;
+mod guesses;
 mod identify;
 mod manual;
 mod names;
@@ -17,6 +18,7 @@ mod report;
 mod run;
 mod search;
 mod shell;
+mod sparse;
 mod stop;
 mod values;
 mod view;
@@ -24,9 +26,10 @@ mod view;
 use std::ffi::OsString;
 use std::io::Write;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use failure::Failure;
+use failure::{Failure, say};
+use shell::CommandLine;
 
 /// Conway's Game of Life and its relatives: exact, and fast on every kind of pattern.
 #[derive(Parser)]
@@ -40,6 +43,7 @@ const EXAMPLES: &str = "\
 Examples:
   glidr view                      explore in a browser
   glidr play                      set up a 6x6 board and watch it
+  glidr sparse cells.txt          run a list of cells, and draw each generation
   glidr run glider -g 4 --every 1 draw each generation
   glidr identify acorn            see what an acorn grows into";
 
@@ -47,7 +51,10 @@ Examples:
 enum Command {
     /// Set up a small board cell by cell, then watch it
     Play(play::Play),
+    /// Run a file of coordinates on the O(n) sparse engine, and draw each generation
+    Sparse(sparse::Sparse),
     /// Advance a pattern; print a summary, and the board if it fits the terminal
+    #[command(aliases = ["show", "print", "step"])]
     Run(Box<run::Run>),
     /// Rewrite a pattern in the format that OUT's extension names; crop, turn or move it
     Convert(convert::Convert),
@@ -64,6 +71,7 @@ enum Command {
     /// Find a predecessor, a still life, a spaceship or an oscillator
     Find(Box<find::Find>),
     /// List the built-in patterns
+    #[command(aliases = ["list", "ls", "patterns"])]
     Names(names::Names),
     /// Print the completion script for a shell
     Completions(manual::Completions),
@@ -75,6 +83,7 @@ impl Command {
     fn execute(self) -> Result<(), Failure> {
         match self {
             Self::Play(play) => play.execute(),
+            Self::Sparse(sparse) => sparse.execute(),
             Self::Run(run) => run.execute(),
             Self::Convert(convert) => convert.execute(),
             Self::View(view) => view.execute(),
@@ -95,15 +104,31 @@ impl Command {
 /// Runs the command, and returns its exit status. The first argument is the program's name.
 #[doc(hidden)]
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = match Arguments::try_parse_from(arguments) {
+    let words = Vec::from_iter(arguments);
+    let command = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments.command,
-        Err(message) => {
-            let _ = message.print();
-            return message.exit_code() as u8;
-        }
+        Err(error) => return after_bad_usage(&words, &error),
     };
     match command.execute() {
         Ok(()) => 0,
         Err(failure) => failure.report(),
     }
+}
+
+/// Runs what was most likely meant, or prints the error. That may also be the help, which is no error.
+fn after_bad_usage(words: &[OsString], error: &clap::Error) -> u8 {
+    let glidr = Arguments::command();
+    if let Some(meant) = guesses::with_run(words, &glidr) {
+        let [running, viewing] =
+            ["run", "view"].map(|command| CommandLine::new(command).word(&words[1]).to_string());
+        say(format_args!(
+            "This is `{running}`. Add -g 10 for ten generations, or watch it with `{viewing}`."
+        ));
+        return main(meant);
+    }
+    let _ = error.print();
+    if let Some(advice) = guesses::advice(words, error, &glidr) {
+        say(format_args!("\n{advice}"));
+    }
+    error.exit_code() as u8
 }

@@ -30,6 +30,9 @@ pub struct Render {
     output: PathBuf,
 
     #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
     goal: Goal,
 
     /// Pixels on a cell's side [default: up to 24, or less than one, to fit 800x800]
@@ -71,9 +74,6 @@ pub struct Render {
     /// How long each frame is shown, from 20ms to 655s [default: from 50ms to 250ms]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Animation")]
     delay: Option<Duration>,
-
-    #[command(flatten)]
-    source: Source,
 
     #[command(flatten)]
     resources: Resources,

@@ -36,6 +36,9 @@ const LONGEST_SIDE: usize = 4096;
 /// What the user types in place of a coordinate when the board is ready.
 const STOP: i64 = -1;
 
+/// What the user may type at any question to leave.
+const QUIT: [&str; 3] = ["q", "quit", "exit"];
+
 impl Board {
     /// An empty board under Conway's rule. Each side is from 1 to 4,096 cells.
     pub fn new(width: usize, height: usize) -> Result<Self> {
@@ -74,7 +77,7 @@ impl Board {
 
     /// Shows the board and toggles the cells that the user names, until they answer -1. A cell is a y and
     /// then an x, on one line or on two.
-    /// Returns false if the input ended first.
+    /// Returns false if the input ended first, or the user has quit.
     #[doc(alias = "user_init_board")]
     pub fn toggle_from_user(
         &mut self,
@@ -211,7 +214,8 @@ impl fmt::Display for Board {
     }
 }
 
-/// Repeats the question until the answer is one or more numbers, each in its range. `None` is the end of the input.
+/// Repeats the question until the answer is one or more numbers, each in its range. `None` is the end of the
+/// input, or a wish to quit.
 fn ask(
     input: &mut impl BufRead,
     output: &mut impl Write,
@@ -228,11 +232,14 @@ fn ask(
             return Ok(None);
         }
         let line = String::from_utf8_lossy(&line);
+        if QUIT.iter().any(|word| line.trim().eq_ignore_ascii_case(word)) {
+            return Ok(None);
+        }
         let words = line.split(|symbol: char| symbol.is_whitespace() || ",()\u{feff}".contains(symbol));
         let numbers: Option<Vec<i64>> =
             words.filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect();
         let Some(numbers) = numbers.filter(|numbers| (1..=allowed.len()).contains(&numbers.len())) else {
-            writeln!(output, "Please enter {help}.")?;
+            writeln!(output, "Please enter {help}. To quit, enter q.")?;
             continue;
         };
         match numbers.iter().zip(allowed).find(|(number, range)| !range.contains(number)) {
@@ -256,6 +263,15 @@ mod tests {
         let mut screen = Vec::new();
         Board::new(3, 2).unwrap().play(&mut typed.as_bytes(), &mut screen).unwrap();
         String::from_utf8(screen).unwrap()
+    }
+
+    #[test]
+    fn q_quits_at_any_question() {
+        for (typed, last_words) in
+            [("q\n0\n", "stop: "), ("1\nQuit\n0\n", "stop: "), ("-1\nexit\n0\n", "see? ")]
+        {
+            assert!(played(typed).ends_with(last_words), "{typed}");
+        }
     }
 
     #[test]

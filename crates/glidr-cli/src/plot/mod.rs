@@ -33,6 +33,9 @@ const POINTS_OF_LONG_RUN: u32 = 1000;
 #[command(after_help = EXAMPLES)]
 pub struct Plot {
     #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
     goal: Goal,
 
     /// Write a chart (.svg) or a table (.csv), and print nothing
@@ -50,9 +53,6 @@ pub struct Plot {
     /// Print one JSON object a line, for each point
     #[arg(long)]
     json: bool,
-
-    #[command(flatten)]
-    source: Source,
 
     #[command(flatten)]
     resources: Resources,

@@ -1,8 +1,8 @@
 //! `glidr run`
 
 mod monitor;
-mod reporter;
-mod sketch;
+pub mod reporter;
+pub mod sketch;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -36,6 +36,9 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Run {
     #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
     goal: Goal,
 
     /// Stop at the generation when the pattern has died, settled or become periodic; -g and --to are then limits
@@ -57,9 +60,6 @@ pub struct Run {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
-
-    #[command(flatten)]
-    source: Source,
 
     #[command(flatten)]
     resources: Resources,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::sketch::Sketch;
 use crate::failure::{Failure, print, say};
-use crate::report::{grouped, integer};
+use crate::report::{grouped, integer, terminal_size};
 
 pub enum Style {
     Json,
@@ -31,8 +31,10 @@ impl Reporter {
             Style::Json => format!("{}\n", as_json(simulation, bounds.as_ref())),
             Style::Words { origin, .. } if self.makes_way => summary(simulation, bounds.as_ref(), origin),
             Style::Words { sketch, origin, note } => {
-                print(&(summary(simulation, bounds.as_ref(), origin) + &note.take().unwrap_or_default()))?;
-                sketch.draw(simulation, bounds)?
+                let summary = summary(simulation, bounds.as_ref(), origin) + &note.take().unwrap_or_default();
+                print(&summary)?;
+                let board = sketch.draw(simulation, bounds)?;
+                if scrolls_away(&summary, &board) { board + &summary } else { board }
             }
         };
         if self.makes_way {
@@ -43,7 +45,17 @@ impl Reporter {
     }
 }
 
-fn summary(simulation: &Simulation, bounds: Option<&Bounds>, [left, top]: &[BigInt; 2]) -> String {
+/// Whether a board, and the prompt after it, push the summary above it off a terminal.
+fn scrolls_away(summary: &str, board: &str) -> bool {
+    const LINES_OF_PROMPT: usize = 2;
+    terminal_size().is_some_and(|terminal| {
+        let lines = summary.lines().chain(board.lines());
+        let rows: usize = lines.map(|line| line.len().div_ceil(terminal.width.max(1).into()).max(1)).sum();
+        !board.is_empty() && rows + LINES_OF_PROMPT > terminal.height.into()
+    })
+}
+
+pub fn summary(simulation: &Simulation, bounds: Option<&Bounds>, [left, top]: &[BigInt; 2]) -> String {
     let generation = grouped(simulation.generation());
     let population = grouped(simulation.population());
     let mut text = format!("Generation {generation}: population {population}");
@@ -56,7 +68,7 @@ fn summary(simulation: &Simulation, bounds: Option<&Bounds>, [left, top]: &[BigI
     format!("{text}  [{}, {}]\n", simulation.rule(), simulation.engine())
 }
 
-fn as_json(simulation: &Simulation, bounds: Option<&Bounds>) -> Value {
+pub fn as_json(simulation: &Simulation, bounds: Option<&Bounds>) -> Value {
     let mut report = json!({
         "rule": simulation.rule().to_string(),
         "generation": integer(simulation.generation()),

@@ -75,7 +75,7 @@ impl Sketch {
             if let Some(size) = size_within(&frame, room_for_it) {
                 let states = simulation.pattern()?.states(&frame.x, &frame.y, size.width, size.height)?;
                 self.frame = Some(frame);
-                return Ok(drawn(&states, size.width, room));
+                return Ok(board_as_text(&states, size.width, room.width) + "\n");
             }
         }
         if bounds.is_some() && !std::mem::replace(&mut self.has_explained, true) {
@@ -102,15 +102,16 @@ fn room() -> Size<usize> {
 }
 
 /// `None` if the frame does not fit.
-fn size_within(frame: &Bounds, room: Size<usize>) -> Option<Size<usize>> {
+pub fn size_within(frame: &Bounds, room: Size<usize>) -> Option<Size<usize>> {
     let width = usize::try_from(&frame.width).ok()?;
     let height = usize::try_from(&frame.height).ok()?;
     if width <= room.width && height <= room.height { Some(Size { width, height }) } else { None }
 }
 
-fn drawn(states: &[u8], width: usize, room: Size<usize>) -> String {
+/// A line may have so many `columns`.
+pub fn board_as_text(states: &[u8], width: usize, columns: usize) -> String {
     // Two columns a cell look square.
-    let is_spaced = 2 * width <= room.width;
+    let is_spaced = 2 * width <= columns;
     let mut text = String::new();
     for row in states.chunks(width) {
         for (column, &state) in row.iter().enumerate() {
@@ -121,7 +122,7 @@ fn drawn(states: &[u8], width: usize, room: Size<usize>) -> String {
         }
         text.push('\n');
     }
-    text + "\n"
+    text
 }
 
 fn symbol(state: u8) -> char {

@@ -3,6 +3,7 @@
 mod analysis;
 mod convert;
 mod find;
+mod first_steps;
 mod long_runs;
 mod mishaps;
 mod pictures;

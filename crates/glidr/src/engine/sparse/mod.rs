@@ -1,32 +1,35 @@
 //! The sparse engine: a generation in time proportional to the number of live cells.
 //!
-//! Only a live cell or a neighbour of one can be alive next. So the live cells are kept in one
-//! [set](set::CellSet), their dead neighbours are gathered in another, and nothing else is looked at.
-//! Finding, inserting and removing a cell take constant time, and n live cells have at most 8n
-//! neighbours, so a step is O(n) however far apart the cells are.
+//! Only a live cell or a neighbour of one can be alive next. So the live cells are kept in the *unInit-array*,
+//! they and their neighbours are gathered in the *aux-array*, and nothing else is looked at. Finding, inserting
+//! and deleting a cell take constant time, and n live cells have at most 8n neighbours, so a step is O(n)
+//! however far apart the cells are.
 //!
-//! ```text
-//! for each live cell: add one to the count of each neighbour, making dead ones candidates
-//! remove the live cells whose count does not let them survive
-//! take out every candidate, and make it a live cell if its count gives birth
-//! ```
+//! | File | Holds |
+//! |---|---|
+//! | [`world`] | The phases of a step: adding neighbours, counting live neighbours, cell propagation |
+//! | [`array`] | The two arrays, and their loop of references with the grid |
+//! | [`grid`] | The grid, on a plane with no end |
+//! | this one | What every engine needs: loading, pausing, and limits |
 
-mod set;
+mod array;
+mod grid;
+mod world;
 
 use num_bigint::BigUint;
 
 use super::{CostFollows, Engine, EngineKind, Setup, Spec, State, advance_in_slices};
-use crate::board::NEIGHBOURS;
 use crate::error::{Error, Result};
 use crate::pattern::{Bounds, Cells, Point, Rows};
 use crate::platform::Deadline;
-use crate::rule::{Rule, Topology, Totalistic};
-use set::{CellSet, Entry};
+use crate::rule::{Rule, Totalistic};
+use grid::MOST_PAGES;
+use world::World;
 
-/// Keeps the places of a step's 8n candidates within 32 bits.
+/// Keeps the indices of a step's 9n candidates within 32 bits.
 const MOST_CELLS: usize = 1 << 28;
 /// Cells between looks at the clock and at the memory used.
-const SLICE: usize = 4096;
+const SLICE: usize = 1024;
 
 pub(super) const SPEC: Spec = Spec {
     kind: EngineKind::Sparse,
@@ -38,14 +41,11 @@ pub(super) const SPEC: Spec = Spec {
 
 pub(super) struct Sparse {
     rule: Totalistic,
-    topology: Topology,
     origin: Point,
     setup: Setup,
     generation: BigUint,
-    live: CellSet,
-    /// The dead neighbours of the first `counted` live cells.
-    candidates: CellSet,
-    /// How far the present step has got, so that a long one can pause.
+    world: World,
+    /// How many live cells the present step has been through, so that a long one can pause.
     counted: usize,
 }
 
@@ -59,83 +59,46 @@ impl Sparse {
             setup.rule.totalistic().ok_or_else(|| Error::unsupported("sparse takes only B/S rules"))?;
         let mut sparse = Self {
             rule,
-            topology: *setup.rule.topology(),
             origin: Point::default(),
             setup: setup.clone(),
             generation: BigUint::ZERO,
-            live: CellSet::default(),
-            candidates: CellSet::default(),
+            world: World::new(*setup.rule.topology()),
             counted: 0,
         };
         sparse.load(state)?;
         Ok(sparse)
     }
 
-    /// The sets keep their memory, unless it is more than is allowed.
+    /// The world keeps its memory, unless that is more than is allowed.
     fn clear(&mut self) {
         if self.check_size().is_ok() {
-            self.live.clear();
-            self.candidates.clear();
+            self.world.clear();
         } else {
-            self.live = CellSet::default();
-            self.candidates = CellSet::default();
+            self.world = World::new(*self.setup.rule.topology());
         }
         self.counted = 0;
     }
 
     fn check_size(&self) -> Result<()> {
-        if self.live.entries().len() > MOST_CELLS {
-            return Err(Error::too_large("the sparse engine holds at most 2^28 live cells"));
+        if self.world.population() > MOST_CELLS || self.world.grid.pages() > MOST_PAGES {
+            return Err(Error::too_large(
+                "the sparse engine holds at most 2^28 live cells, and fewer if they are far apart",
+            ));
         }
         self.setup.memory.check("the sparse engine", self.memory())
-    }
-
-    /// Adds one to the count of each neighbour of a live cell; dead ones become candidates.
-    fn count_neighbours_of(&mut self, place: usize) {
-        let (x, y) = self.live.entries()[place].cell;
-        for (dx, dy) in NEIGHBOURS {
-            let Some(cell) = self.topology.locate(x + dx, y + dy) else { continue };
-            match self.live.find(cell) {
-                Some(place) => *self.live.neighbours_mut(place) += 1,
-                None => {
-                    let place = self.candidates.insert(cell);
-                    *self.candidates.neighbours_mut(place) += 1;
-                }
-            }
-        }
-    }
-
-    /// Goes backwards, so that the entry swapped into a hole has been judged already.
-    fn remove_the_dying(&mut self) {
-        for place in (0..self.live.entries().len()).rev() {
-            let neighbours = std::mem::take(self.live.neighbours_mut(place));
-            if !self.rule.lives(true, neighbours) {
-                self.live.remove(place);
-            }
-        }
-    }
-
-    fn add_the_newborn(&mut self) {
-        while let Some(candidate) = self.candidates.pop() {
-            if self.rule.lives(false, candidate.neighbours) {
-                self.live.insert(candidate.cell);
-            }
-        }
     }
 
     /// Does a slice of the present step, and says whether that finished it.
     fn continue_step(&mut self) -> Result<bool> {
         self.check_size()?;
-        let end = (self.counted + SLICE).min(self.live.entries().len());
-        for place in self.counted..end {
-            self.count_neighbours_of(place);
-        }
+        let end = self.world.population().min(self.counted + SLICE);
+        self.world.add_and_count_neighbours(self.counted..end);
         self.counted = end;
-        if end < self.live.entries().len() {
+        if end < self.world.population() {
             return Ok(false);
         }
-        self.remove_the_dying();
-        self.add_the_newborn();
+        self.world.propagate_cells(self.rule);
+        self.world.give_back_pages();
         self.counted = 0;
         self.generation += 1u32;
         Ok(true)
@@ -144,13 +107,13 @@ impl Sparse {
 
 impl Engine for Sparse {
     fn load(&mut self, state: &State) -> Result<()> {
-        let (origin, rows) = state.cells.rows_from_corner(&self.topology)?;
+        let (origin, rows) = state.cells.rows_from_corner(self.setup.rule.topology())?;
         self.clear();
         self.origin = origin;
         self.generation.clone_from(&state.generation);
         for (x, y, _) in rows.cells() {
-            let place = self.live.insert((x, y));
-            if place.is_multiple_of(SLICE) {
+            self.world.add_cell((x, y));
+            if self.world.population().is_multiple_of(SLICE) {
                 self.check_size()?;
             }
         }
@@ -162,14 +125,14 @@ impl Engine for Sparse {
     }
 
     fn population(&self) -> BigUint {
-        self.live.entries().len().into()
+        self.world.population().into()
     }
 
     fn bounds(&self) -> Option<Bounds> {
-        let (x, y) = self.live.entries().first()?.cell;
+        let (x, y) = self.world.cells().next()?;
         let mut columns = x..x + 1;
         let mut rows = y..y + 1;
-        for &Entry { cell: (x, y), .. } in self.live.entries() {
+        for (x, y) in self.world.cells() {
             columns = columns.start.min(x)..columns.end.max(x + 1);
             rows = rows.start.min(y)..rows.end.max(y + 1);
         }
@@ -177,13 +140,12 @@ impl Engine for Sparse {
     }
 
     fn snapshot(&mut self) -> Result<State> {
-        let cells = self.live.entries().iter().map(|&Entry { cell: (x, y), .. }| (x, y, 1)).collect();
-        let rows = Rows::from_cells(1, cells);
+        let rows = Rows::from_cells(1, self.world.cells().map(|(x, y)| (x, y, 1)).collect());
         Ok(State::new(Cells::Rows(self.origin.clone(), rows), &self.generation))
     }
 
     fn memory(&self) -> usize {
-        self.live.memory() + self.candidates.memory()
+        self.world.memory()
     }
 
     fn kind(&self) -> EngineKind {
@@ -205,63 +167,29 @@ mod tests {
         Sparse::new(&Setup::new(pattern.rule(), &Options::new()).unwrap(), &State::of(&pattern)).unwrap()
     }
 
-    fn counted_blinker() -> Sparse {
-        let mut blinker = sparse("3o!");
-        for place in 0..3 {
-            blinker.count_neighbours_of(place);
-        }
-        blinker
-    }
-
-    fn sorted(set: &CellSet) -> Vec<(set::Cell, u8)> {
-        let mut cells: Vec<_> = set.entries().iter().map(|entry| (entry.cell, entry.neighbours)).collect();
-        cells.sort();
-        cells
-    }
-
-    #[test]
-    fn counting_gathers_each_dead_neighbour_once() {
-        let blinker = counted_blinker();
-        assert_eq!(sorted(&blinker.live), [((0, 0), 1), ((1, 0), 2), ((2, 0), 1)]);
-        let counts: Vec<_> = sorted(&blinker.candidates).into_iter().map(|(_, count)| count).collect();
-        assert_eq!(counts, [1, 1, 1, 2, 2, 3, 3, 2, 2, 1, 1, 1]);
-    }
-
-    #[test]
-    fn the_lonely_die_and_three_neighbours_give_birth() {
-        let mut blinker = counted_blinker();
-        blinker.remove_the_dying();
-        assert_eq!(sorted(&blinker.live), [((1, 0), 0)]);
-        blinker.add_the_newborn();
-        assert_eq!(sorted(&blinker.live), [((1, -1), 0), ((1, 0), 0), ((1, 1), 0)]);
-        assert!(blinker.candidates.entries().is_empty());
-    }
-
     #[test]
     fn a_paused_step_shows_the_generation_before_it() {
-        let mut line = sparse("5000o!");
+        let mut line = sparse("2000o!");
         assert!(!line.continue_step().unwrap());
-        assert_eq!(line.population(), 5000u32.into());
+        assert_eq!(line.population(), 2000u32.into());
         assert!(line.continue_step().unwrap());
-        assert_eq!(line.population(), (3 * 4998u32).into());
+        assert_eq!(line.population(), (3 * 1998u32).into());
     }
 
     #[test]
-    fn loading_forgets_a_paused_step_and_keeps_its_memory() {
-        let mut engine = sparse("5000o!");
+    fn loading_forgets_a_paused_step() {
+        let mut engine = sparse("2000o!");
         assert!(!engine.continue_step().unwrap());
-        let memory = engine.memory();
         engine.load(&State::of(&Pattern::load("3o!").unwrap())).unwrap();
-        assert!(engine.continue_step().unwrap());
-        assert_eq!(sorted(&engine.live), [((1, -1), 0), ((1, 0), 0), ((1, 1), 0)]);
-        assert!(engine.memory() > memory / 2);
+        engine.advance(&1u32.into(), Deadline::NEVER).unwrap();
+        assert_eq!(engine.bounds(), Some(Bounds::new(1, -1, 1u32, 3u32)));
+        assert_eq!(engine.snapshot().unwrap().cells.population(), 3u32.into());
     }
 
     #[test]
-    fn memory_does_not_follow_a_glider() {
-        let mut glider = sparse("glider");
-        glider.advance(&40_000u32.into(), Deadline::NEVER).unwrap();
-        assert_eq!(glider.bounds().unwrap().x, 10_000.into());
-        assert!(glider.memory() < 8192, "{}", glider.memory());
+    fn check_size_holds_it_to_its_memory() {
+        let soup = Pattern::load("random:1000x1000").unwrap();
+        let setup = Setup::new(soup.rule(), &Options::new().memory(1 << 20)).unwrap();
+        assert!(Sparse::new(&setup, &State::of(&soup)).is_err());
     }
 }

@@ -86,6 +86,8 @@ proptest! {
 
     #[test]
     fn a_board_comes_back_the_same_or_is_refused(board in any_board(), style in 0..STYLES.len(), between in "[ ,\t]") {
+        // With no dead cell to say otherwise, a 0 is itself a dead cell.
+        prop_assume!(STYLES[style][1] != "0" || board.concat().contains('0'));
         for text in [as_grids(&board, STYLES[style]), as_lists(&board, &between)].concat() {
             if let Ok(loaded) = Loader::new().read(text.as_bytes()) {
                 prop_assert_eq!(body_of(&loaded.pattern), expected(&board), "{}", text);
