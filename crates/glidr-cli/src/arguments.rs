@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use glidr::{BigUint, EngineKind, Loaded, Loader, Options, Pattern, Simulation, input_formats, parse_count};
+use glidr::{
+    BigUint, EngineKind, Format, Loaded, Loader, Options, Pattern, Simulation, input_formats, parse_count,
+};
 
 use crate::failure::{Failure, warn};
 use crate::pipe;
@@ -30,6 +32,10 @@ impl Source {
         self.reading.load(&self.input)
     }
 
+    pub fn load_assuming(&self, format: Format) -> Result<Loaded, Failure> {
+        load(&self.reading.loader().assumed_format(format), &self.input)
+    }
+
     /// Adds the words that give the same input again.
     pub fn repeat(&self, line: &mut CommandLine) {
         if pipe::is_standard_output(&self.input) {
@@ -44,7 +50,7 @@ impl Source {
 #[derive(Args)]
 pub struct Reading {
     /// Replace the file's rule and grid: B36/S23, HighLife, 345/2/4, WireWorld, B3/S23:T100,80 (a torus), B3/S23:P6,6 (dead edges)
-    #[arg(long, help_heading = "Input")]
+    #[arg(short, long, help_heading = "Input")]
     pub rule: Option<String>,
 
     /// Where .rule files are, besides the pattern's folder, GLIDR_RULES and an installed Golly's
@@ -74,8 +80,11 @@ impl Reading {
         self.rules_dir.iter().fold(Loader::new(), Loader::rules_dir)
     }
 
-    /// Loads the pattern and prints its warnings.
     pub fn load(&self, input: &Path) -> Result<Loaded, Failure> {
+        load(&self.loader(), input)
+    }
+
+    fn loader(&self) -> Loader {
         let mut loader = self.rule_finder().seed(self.seed).density(self.density);
         if let Some(rule) = &self.rule {
             loader = loader.rule(rule);
@@ -86,9 +95,7 @@ impl Reading {
         if let Some(symbol) = &self.alive {
             loader = loader.alive(symbol);
         }
-        let loaded = loader.load(input)?;
-        warn(&loaded.warnings);
-        Ok(loaded)
+        loader
     }
 
     fn repeat(&self, line: &mut CommandLine) {
@@ -108,11 +115,18 @@ impl Reading {
     }
 }
 
+/// Loads the pattern and prints its warnings.
+fn load(loader: &Loader, input: &Path) -> Result<Loaded, Failure> {
+    let loaded = loader.load(input)?;
+    warn(&loaded.warnings);
+    Ok(loaded)
+}
+
 #[derive(Args)]
 pub struct Goal {
     /// Advance by N generations: 1000, 1,000, 1e12, 10^30, 2^100 [default: 0, or a coordinate file's own count]
     #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
-    #[arg(short_alias = 'n', aliases = ["steps", "gens", "generation", "iterations"])]
+    #[arg(short_alias = 'n', aliases = ["steps", "gens", "iterations"])]
     generations: Option<BigUint>,
 
     /// The same as -g N

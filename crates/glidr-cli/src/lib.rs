@@ -26,6 +26,7 @@ mod view;
 use std::ffi::OsString;
 use std::io::Write;
 
+use clap::error::ContextKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::{Failure, say};
@@ -107,7 +108,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let words = Vec::from_iter(arguments);
     let command = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments.command,
-        Err(error) => return after_bad_usage(&words, &error),
+        Err(error) => return after_bad_usage(&words, error),
     };
     match command.execute() {
         Ok(()) => 0,
@@ -116,18 +117,24 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 /// Runs what was most likely meant, or prints the error. That may also be the help, which is no error.
-fn after_bad_usage(words: &[OsString], error: &clap::Error) -> u8 {
+fn after_bad_usage(words: &[OsString], mut error: clap::Error) -> u8 {
     let glidr = Arguments::command();
     if let Some(meant) = guesses::with_run(words, &glidr) {
         let [running, viewing] =
             ["run", "view"].map(|command| CommandLine::new(command).word(&words[1]).to_string());
         say(format_args!(
-            "This is `{running}`. Add -g 10 for ten generations, or watch it with `{viewing}`."
+            "This is `{running}`. Add -g N to go on N generations, or watch it with `{viewing}`."
         ));
         return main(meant);
     }
+    let advice = guesses::advice(words, &error, &glidr);
+    if advice.is_some() {
+        // Its own tips would point elsewhere.
+        error.remove(ContextKind::Suggested);
+        error.remove(ContextKind::SuggestedArg);
+    }
     let _ = error.print();
-    if let Some(advice) = guesses::advice(words, error, &glidr) {
+    if let Some(advice) = advice {
         say(format_args!("\n{advice}"));
     }
     error.exit_code() as u8

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 use console::Term;
-use glidr::{BigUint, Bounds, EngineKind, Options, Simulation};
+use glidr::{BigInt, BigUint, Bounds, EngineKind, Format, Options, Simulation};
 use num_traits::ToPrimitive;
 
 use crate::arguments::{Goal, Source};
@@ -16,8 +16,8 @@ use crate::values::{Size, duration};
 
 /// In cells, where the output is not a terminal.
 const LARGEST_BOARD: Size<usize> = Size { width: 250, height: 250 };
-/// Below a board on a terminal: its summary, and the cursor.
-const OTHER_LINES: usize = 2;
+/// Below a board on a terminal: where its corner is, its summary, and the cursor.
+const OTHER_LINES: usize = 3;
 /// By default a run on a terminal takes about this long, unless its generations would then be slower than the second.
 const USUAL_LENGTH: Duration = Duration::from_secs(20);
 const LONGEST_USUAL_DELAY: Duration = Duration::from_millis(250);
@@ -33,7 +33,8 @@ The file has the generations to run, the number of live cells, and then the x an
 Examples:
   glidr sparse examples/glider.txt
   glidr sparse examples/glider.txt -g 100 --delay 50ms
-  glidr sparse cells.txt > generations.txt";
+  glidr sparse cells.txt > generations.txt
+  glidr sparse - < cells.txt";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -55,7 +56,7 @@ pub struct Sparse {
 
 impl Sparse {
     pub fn execute(self) -> Result<(), Failure> {
-        let loaded = self.source.load()?;
+        let loaded = self.source.load_assuming(Format::Coordinates)?;
         let first = loaded.pattern.generation().clone();
         let target = self.goal.target(&loaded);
         let last = target.clone().unwrap_or_else(|| first.clone());
@@ -91,9 +92,9 @@ impl Sparse {
 
 /// Draws generations: in place on a terminal, and otherwise one after another.
 struct Display {
-    /// It starts at (0, 0), or is a bounded grid. It only ever grows, so a pattern that moves is seen to move.
+    /// It starts at (0, 0), or is a bounded grid. It grows while there is room, so a pattern that moves is seen to move.
     frame: Bounds,
-    origin: [glidr::BigInt; 2],
+    origin: [BigInt; 2],
     delay: Duration,
     /// The lines of a terminal that the last generation took.
     lines_shown: usize,
@@ -114,12 +115,9 @@ impl Display {
 
     fn show(&mut self, simulation: &mut Simulation) -> Result<(), Failure> {
         let bounds = simulation.bounds();
-        if let Some(bounds) = &bounds {
-            self.frame = self.frame.enclosing(bounds);
-        }
         let summary = summary(simulation, bounds.as_ref(), &self.origin);
         let Some(terminal) = terminal_size() else {
-            let board = self.board(simulation, LARGEST_BOARD, usize::MAX)?;
+            let board = self.board(simulation, bounds.as_ref(), LARGEST_BOARD, usize::MAX)?;
             if board.is_none() && !std::mem::replace(&mut self.has_explained, true) {
                 say(self.too_large().trim_end());
             }
@@ -129,7 +127,9 @@ impl Display {
         // The summary comes last, where no board can scroll it away.
         let columns = usize::from(terminal.width);
         let room = Size { width: columns, height: usize::from(terminal.height).saturating_sub(OTHER_LINES) };
-        let text = self.board(simulation, room, columns)?.unwrap_or_else(|| self.too_large()) + &summary;
+        let text =
+            self.board(simulation, bounds.as_ref(), room, columns)?.unwrap_or_else(|| self.too_large())
+                + &summary;
         if self.lines_shown > 0 {
             std::thread::sleep(self.delay);
         }
@@ -142,20 +142,30 @@ impl Display {
         Ok(screen.flush()?)
     }
 
-    /// `None` if the frame has more cells than the room. A line may have so many `columns`.
+    /// `None` if the pattern itself has more cells than the room. A line may have so many `columns`.
     fn board(
-        &self,
+        &mut self,
         simulation: &mut Simulation,
+        bounds: Option<&Bounds>,
         room: Size<usize>,
         columns: usize,
     ) -> Result<Option<String>, Failure> {
+        if let Some(bounds) = bounds {
+            let grown = self.frame.enclosing(bounds);
+            self.frame = if size_within(&grown, room).is_some() { grown } else { bounds.clone() };
+        }
         let Some(size) = size_within(&self.frame, room) else { return Ok(None) };
         let states = simulation.pattern()?.states(&self.frame.x, &self.frame.y, size.width, size.height)?;
-        Ok(Some(board_as_text(&states, size.width, columns)))
+        let mut text = board_as_text(&states, size.width, columns);
+        let corner = [&self.frame.x - &self.origin[0], &self.frame.y - &self.origin[1]];
+        if corner != [BigInt::ZERO; 2] {
+            text += &format!("The top left corner is ({}, {}).\n", corner[0], corner[1]);
+        }
+        Ok(Some(text))
     }
 
     fn too_large(&self) -> String {
         let Bounds { width, height, .. } = &self.frame;
-        format!("The board is {width}x{height}, which is too large to draw here; glidr view shows it.\n")
+        format!("The pattern is {width}x{height}, which is too large to draw here; glidr view shows it.\n")
     }
 }

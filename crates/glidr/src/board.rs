@@ -7,7 +7,7 @@ use std::ops::Range;
 use glidr_kernel::Parity;
 
 use crate::error::{Error, Result};
-use crate::rule::{Lattice, Rule, Totalistic};
+use crate::rule::{Lattice, Rule};
 
 /// A rectangle of cells, each 1 (alive) or 0 (dead), with nothing alive beyond its edges.
 ///
@@ -26,7 +26,9 @@ use crate::rule::{Lattice, Rule, Totalistic};
 pub struct Board {
     width: usize,
     height: usize,
+    /// One row after another, so what C would call `board[y][x]` is at `y * width + x`.
     cells: Vec<u8>,
+    /// Conway's, except in the tests that compare an engine with this board.
     rule: Rule,
     parity: Parity,
 }
@@ -132,9 +134,14 @@ impl Board {
         output.flush()
     }
 
-    /// The next value of a cell that has `neighbours` live neighbours and is now `old_value`.
+    /// The next value of a cell that has `neighbours` live neighbours and is now `old_value`. With fewer than two it
+    /// dies of isolation, and with more than three of overpopulation.
     pub fn new_value(&self, neighbours: u8, old_value: u8) -> u8 {
-        Totalistic::LIFE.lives(old_value != 0, neighbours).into()
+        match neighbours {
+            2 => u8::from(old_value != 0),
+            3 => 1,
+            _ => 0,
+        }
     }
 
     /// The value of a cell; 0 off the board.

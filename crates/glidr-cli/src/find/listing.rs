@@ -45,7 +45,7 @@ pub fn in_words(finding: &Finding, sought: &Sought) -> Result<String, Failure> {
         let identity = identify(pattern)?;
         let name = identity.name.map(|name| format!(" ({name})")).unwrap_or_default();
         let what = match sought {
-            Sought::Predecessor { .. } => format!("a predecessor{name}; {}", verdict(&identity)),
+            Sought::Predecessor { .. } => format!("a predecessor{name}. On its own: {}", verdict(&identity)),
             _ => format!("{}{name}", verdict(&identity)),
         };
         paragraphs.push(format!("Found {} cells: {what}", grouped(pattern.population())));

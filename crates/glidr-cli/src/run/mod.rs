@@ -86,6 +86,8 @@ impl Run {
         let limit = self.goal.target(&loaded);
         if let Some(limit) = &limit {
             job = job.to(limit.clone());
+        } else if !self.until_stable && (self.every.is_some() || self.timeout.is_some()) {
+            say("This run has no generations to go; -g 1000 gives it a thousand.");
         }
         let reporter =
             Reporter { style: self.style(&loaded, limit.as_ref())?, makes_way: self.prints_pattern() };

@@ -81,7 +81,7 @@ impl Sketch {
         if bounds.is_some() && !std::mem::replace(&mut self.has_explained, true) {
             let Size { width, height } = room;
             say(format_args!(
-                "The board is not drawn, as it is larger than {width}x{height}. \
+                "The board is not drawn, as it is larger than {width}x{height}.\n\
                  --region X,Y,W,H draws a part, and glidr view or glidr render all of it."
             ));
         }

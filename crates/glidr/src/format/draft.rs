@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
+use super::writer::Format;
 use crate::count::parse_count;
 use crate::error::{Error, Result};
 use crate::pattern::{Bounds, Cells, Notes, Pattern, Rows, fits, placed};
@@ -40,6 +41,8 @@ pub(crate) struct Choices {
     pub folders: Vec<PathBuf>,
     /// The key of a format.
     pub format: Option<String>,
+    /// The format that text with no mark is expected to have.
+    pub assumed_format: Option<Format>,
     /// What the live cells of a grid or an image look like.
     pub alive: Option<String>,
 }
@@ -68,6 +71,7 @@ pub(crate) struct Draft {
     assumed_rule: Rule,
     rule_without_marks: Option<Rule>,
     pub alive: Option<String>,
+    pub(super) assumed_format: Option<Format>,
     pub is_format_forced: bool,
     board: Option<Bounds>,
     size: Option<[u64; 2]>,
@@ -93,6 +97,7 @@ impl Draft {
             assumed_rule: choice.assumed_rule.clone().unwrap_or_default(),
             rule_without_marks: None,
             alive: choice.alive.clone(),
+            assumed_format: choice.assumed_format,
             is_format_forced: false,
             board: None,
             size: None,

@@ -68,6 +68,13 @@ impl Format {
         {
             return Ok(format);
         }
+        if ["png", "gif", "svg"].iter().any(|picture| picture.eq_ignore_ascii_case(extension)) {
+            let cause = format!(
+                "the extension {} names no format of patterns; render a picture instead",
+                quoted(extension)
+            );
+            return Err(Error::unsupported(cause));
+        }
         let known: Vec<_> = writable_extensions().map(|(known, _)| known).collect();
         Err(Error::unsupported(format!(
             "the extension {} names no format; use .{}, with .gz after it to compress",

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use crate::error::{Error, Result, printable, quoted};
-use crate::format::{self, Choices, Draft, Loaded, apgcode};
+use crate::format::{self, Choices, Draft, Format, Loaded, apgcode};
 use crate::pattern::{Cells, Pattern, Rows, Soup, placed};
 use crate::platform::files::{self, SizeLimit};
 use crate::rule::Rule;
@@ -72,6 +72,14 @@ impl Loader {
     #[must_use]
     pub fn format(mut self, name: impl ToString) -> Self {
         self.choices.format = Some(name.to_string());
+        self
+    }
+
+    /// Reads text that has no mark as this format if it can be, and otherwise only as a board of a known size. So a
+    /// mistake in a coordinate file is reported as one, where it might have made a good list of pairs.
+    #[must_use]
+    pub fn assumed_format(mut self, format: Format) -> Self {
+        self.choices.assumed_format = Some(format);
         self
     }
 

@@ -110,6 +110,11 @@ impl Library {
                 quoted(name)
             ));
         }
+        if name.trim().is_empty() {
+            return Error::invalid(
+                "the rule is missing: write it like B3/S23, or with a grid like B3/S23:P64,64",
+            );
+        }
         if !looks_like_a_name(name) {
             return Error::invalid(format!("{} is not a rule: {cause}", quoted(name)));
         }

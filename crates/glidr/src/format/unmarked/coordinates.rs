@@ -7,7 +7,7 @@
 //! ```
 //!
 //! People type these by hand, so numbers may be parted by any blanks, commas, semicolons or brackets,
-//! and the first word on a line starts a remark.
+//! and any words after a line's numbers are a remark.
 
 use std::io::{self, Write};
 
@@ -49,9 +49,13 @@ fn explain(sheet: &Sheet) -> Result<Reading, Flaw> {
     let has_a_line_for_each_count = opening == [1, 1, 2];
 
     let mut reading = read(records.clone(), sheet);
-    if reading.is_err() && opening.len() == 1 {
-        // A file whose lines were joined into one has its remarks among the numbers.
-        let numbers = first.words().filter(|word| is_numeric(word)).map(|word| (word, first));
+    let has_one_line_of_cells =
+        opening.len() == 1 || (has_a_line_for_each_count && records.clone().count() == 3);
+    if reading.is_err() && has_one_line_of_cells {
+        // A file whose lines were joined has its remarks among the numbers.
+        let numbers = records.clone().flat_map(|record| {
+            record.words().filter(|word| is_numeric(word)).map(move |word| (word, record))
+        });
         reading = read_numbers(numbers, sheet).or(reading);
     }
     match reading {

@@ -26,6 +26,8 @@ use crate::error::{Choice, Error, Result, quoted};
 use reading::{Flaw, Reading, Sheet, Standing};
 use records::{Kind, Record};
 
+const SCRIPT_OPENINGS: [&str; 4] = ["local g = golly", "g = golly", "import golly", "from glife"];
+
 /// `formats` are those to try, the likeliest first.
 pub(super) fn read(text: &str, formats: &[&'static FileFormat], mut draft: Draft) -> Result<Loaded> {
     let records = match json::records(text, &mut draft) {
@@ -42,7 +44,16 @@ pub(super) fn read(text: &str, formats: &[&'static FileFormat], mut draft: Draft
         alive: draft.alive.as_deref(),
         is_forced: formats.len() == 1,
     };
-    let reading = choose(&sheet, formats)?;
+    let assumed = formats.iter().find(|format| {
+        format.writer.as_ref().is_some_and(|writer| Some(writer.format) == draft.assumed_format)
+    });
+    let reading = match assumed.map(|format| explain(format, &sheet)) {
+        Some(Ok(reading)) => reading,
+        Some(Err(Flaw::Damage(error) | Flaw::Decisive(error))) => {
+            choose(&sheet, formats).ok().filter(|reading| reading.board.size != [0; 2]).ok_or(error)?
+        }
+        Some(Err(Flaw::OtherFormat)) | None => choose(&sheet, formats)?,
+    };
     drop(records);
 
     if reading.repeats > 0 {
@@ -52,12 +63,18 @@ pub(super) fn read(text: &str, formats: &[&'static FileFormat], mut draft: Draft
     draft.finish_board(rule, reading.rows, reading.board)
 }
 
+fn explain(format: &FileFormat, sheet: &Sheet) -> Result<Reading, Flaw> {
+    match format.reader {
+        Reader::Unmarked(explain) => explain(sheet),
+        Reader::Marked { .. } => Err(Flaw::OtherFormat),
+    }
+}
+
 fn choose(sheet: &Sheet, formats: &[&'static FileFormat]) -> Result<Reading> {
     let mut readings = Vec::new();
     let mut flaws = Vec::new();
     for &format in formats {
-        let Reader::Unmarked(explain) = format.reader else { continue };
-        match explain(sheet) {
+        match explain(format, sheet) {
             Ok(reading) => readings.push((format, reading)),
             Err(Flaw::Decisive(error)) => return Err(error),
             Err(Flaw::Damage(error)) => flaws.push(error),
@@ -73,7 +90,7 @@ fn choose(sheet: &Sheet, formats: &[&'static FileFormat]) -> Result<Reading> {
         [_] => Ok(readings.remove(0).1),
         several => {
             let names: Vec<_> = several.iter().map(|(format, _)| format.name).collect();
-            let cause = format!("it can be read as {}, with other cells", names.join(" or as "));
+            let cause = format!("it can be read as {}, and the cells would differ", names.join(" or as "));
             Err(Error::ambiguous(cause, several.iter().map(|(format, _)| Choice::Format(format.key))))
         }
     }
@@ -85,6 +102,12 @@ fn unexplained(records: &[Record], formats: &[&FileFormat]) -> Error {
     };
     if first.text.starts_with("@RULE") {
         return Error::invalid("it is a rule, not a pattern; give its name as the rule of a pattern");
+    }
+    if records
+        .iter()
+        .any(|record| SCRIPT_OPENINGS.iter().any(|opening| record.text.trim().starts_with(opening)))
+    {
+        return Error::invalid("it is a script for Golly, and glidr runs no scripts");
     }
     let expected = match formats {
         [only] => only.name,
