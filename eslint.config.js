@@ -27,9 +27,9 @@ export default [
   { ignores: ["target/", "dist/", "fuzz/", ".venv/"] },
   js.configs.recommended,
   { rules: readability },
-  { files: ["crates/**"], languageOptions: { globals: globals.browser } },
+  { files: ["web/*/**"], languageOptions: { globals: globals.browser } },
   {
-    files: ["tests/**", "bench/**", "docs/**", "crates/*/build.js"],
+    files: ["tests/**", "bench/**", "docs/**", "web/build-site.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

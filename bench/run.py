@@ -269,7 +269,7 @@ def main() -> None:
     if arguments.write and arguments.tables and not is_the_recorded_machine():
         parser.error("the other tables are from another machine, so write them all")
 
-    subprocess.run(["cargo", "build", "--release", "--bins", "--examples"], cwd=HERE, check=True)
+    subprocess.run(["cargo", "build", "--release"], cwd=HERE, check=True)
     for name in arguments.tables or TABLES:
         table = "\n".join(TABLES[name]())
         print(f"\n{name}\n{table}", flush=True)

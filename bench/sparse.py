@@ -7,30 +7,47 @@ from collections.abc import Iterator
 from functools import cache
 
 from charts import scaling_chart
-from peers import GLIDR, timed
+from peers import cached, glidr
 from tables import ROOT, header, row
 
 CHART = ROOT / "docs/images/sparse.svg"
 SIZES = (1000, 10_000, 100_000, 250_000, 500_000, 750_000, 1_000_000)
 NEAR = 16
 FAR = 2**30
-TRIES = 3
-# Cells times generations in one measurement of Python.
+TRIES = 2
+# Cells times generations in one measurement of glidr, and in one of Python.
+CELL_STEPS = 20_000_000
 PYTHON_CELL_STEPS = 200_000
 
 GLIDER = ((1, 0), (2, 1), (0, 2), (1, 2), (2, 2))
 NEIGHBOURS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
+def fleet(cells: int, spacing: int) -> list[tuple[int, int]]:
+    """Gliders fly in formation, so the population never changes."""
+    gliders = cells // len(GLIDER)
+    places = (divmod(glider, math.isqrt(gliders)) for glider in range(gliders))
+    return [(spacing * across + x, spacing * down + y) for down, across in places for x, y in GLIDER]
+
+
+def coordinate_file(cells: int, spacing: int) -> str:
+    return f"0\n{cells}\n" + "".join(f"{x} {y}\n" for x, y in fleet(cells, spacing))
+
+
 @cache
 def nanoseconds(cells: int, spacing: int) -> float:
-    return min(float(timed(GLIDR.parent / "examples/sparse_scaling", cells, spacing).output) for _ in range(TRIES))
+    """The difference between two runs leaves out the reading of the file."""
+    path = cached(f"fleet-{cells}-{spacing}.txt", lambda path: path.write_text(coordinate_file(cells, spacing)))
+    generations = CELL_STEPS // cells
+
+    def seconds(generations: int) -> float:
+        return min(glidr(path, generations, "--engine", "sparse").cpu for _ in range(TRIES))
+
+    return (seconds(1 + generations) - seconds(1)) * 1e9 / generations / cells
 
 
 def python_nanoseconds(cells: int) -> float:
-    gliders = cells // len(GLIDER)
-    places = (divmod(glider, math.isqrt(gliders)) for glider in range(gliders))
-    alive = {(NEAR * across + x, NEAR * down + y) for down, across in places for x, y in GLIDER}
+    alive = set(fleet(cells, NEAR))
     generations = math.ceil(PYTHON_CELL_STEPS / cells)
     start = time.process_time_ns()
     for _ in range(generations):

@@ -43,8 +43,7 @@ def load(
     `rule` replaces the input's rule and grid. `seed` and `density` are those of "random:WxH".
     `input_format`, such as "grid" or "pairs", forces how a file is read. `alive` is the symbol of a grid's
     live cells, or for an image "dark" or "light".
-    Bad input, and input with two meanings, raises ValueError. For a file that is missing the
-    error is also a FileNotFoundError, and for one that may not be read a PermissionError.
+    Bad input, and input with two meanings, raises ValueError. A file that cannot be read raises an OSError.
     """
     native, doubts = _native.Pattern.load(input, rule, rules_dir, whole("seed", seed), density, (input_format, alive))
     warn(doubts)

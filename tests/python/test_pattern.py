@@ -98,25 +98,24 @@ def test_files_and_warnings(tmp_path):
         later.save(tmp_path / "none" / "a.rle")
 
 
-def test_a_missing_file_is_both_kinds_of_error(tmp_path):
+def test_a_missing_file_is_named(tmp_path):
     for call in (glidr.load, glidr.load("glider").save):
-        with pytest.raises(FileNotFoundError, match="a.rle") as raised:
+        with pytest.raises(FileNotFoundError, match="a.rle"):
             call(tmp_path / "none" / "a.rle")
-        assert isinstance(raised.value, ValueError)
 
 
-def test_a_refused_file_is_both_kinds_of_error(tmp_path):
+def test_a_refused_file_is_a_permission_error(tmp_path):
     (tmp_path / "a.rle").write_text("3o!")
     (tmp_path / "a.rle").chmod(0)
     tmp_path.chmod(0o755)
     program = """
-import os, glidr, glidr._errors
+import os, glidr
 if os.geteuid() == 0:
     os.seteuid(65534)  # Nothing is refused to root.
 try:
     glidr.load("a.rle")
 except PermissionError as error:
-    print(isinstance(error, ValueError))
+    print("a.rle" in str(error))
 """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True) == "True\n"
 

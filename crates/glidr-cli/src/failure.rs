@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use console::style;
-use glidr::Choice;
+use glidr::{Choice, Problem, Warning};
 
 use crate::report::printable_lines;
 use crate::shell;
@@ -37,14 +37,21 @@ impl From<io::Error> for Failure {
 impl Display for Failure {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Self::Library(error) if error.is_unknown_rule() => {
-                write!(out, "{error}, or name its folder with --rules-dir")
-            }
-            Self::Library(error) => error.worded(as_option).fmt(out),
+            Self::Library(error) => write!(out, "{}{}", error.worded(as_option), remedy(error.problem())),
             Self::Stream(error) => error.fmt(out),
             Self::Refused(message) | Self::Usage(message) => printable_lines(message).fmt(out),
             Self::Reported(_) => Ok(()),
         }
+    }
+}
+
+/// What the command's user can do about it.
+fn remedy(problem: &Problem) -> &'static str {
+    match problem {
+        Problem::UnknownRule { .. } => ", or name its folder with --rules-dir",
+        Problem::PictureExtension(_) => "; glidr render draws those",
+        Problem::OverMemoryLimit { .. } => "; --memory sets that limit",
+        _ => "",
     }
 }
 
@@ -74,7 +81,7 @@ pub fn complain(error: impl Display) {
     say(format_args!("{} {error}", style("error:").for_stderr().red().bold()));
 }
 
-pub fn warn(warnings: &[String]) {
+pub fn warn(warnings: &[Warning]) {
     for warning in warnings {
         warn_of(warning);
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use glidr::{BigUint, Identifier, Identity, Limit, parse_count};
-use glidr_session::wording::{facts, verdict};
+use glidr_viewer::wording::{facts, verdict};
 use serde_json::json;
 
 use crate::arguments::{INPUT, Machine, Reading};

@@ -94,8 +94,8 @@ impl Command {
             Self::Search(search) => search.execute(),
             Self::Find(find) => find.execute(),
             Self::Names(names) => names.execute(),
-            Self::Completions(completions) => completions.execute(),
-            Self::Man(man) => man.execute(),
+            Self::Completions(completions) => completions.execute(Arguments::command()),
+            Self::Man(man) => man.execute(Arguments::command()),
         }?;
         // Under Python nothing else would flush it.
         Ok(std::io::stdout().flush()?)

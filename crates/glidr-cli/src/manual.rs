@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 
-use crate::Arguments;
 use crate::failure::Failure;
 use crate::values::folder;
 
@@ -19,10 +18,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Result<(), Failure> {
+    pub fn execute(self, mut glidr: Command) -> Result<(), Failure> {
         // The generator would panic on a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "glidr", &mut script);
+        clap_complete::generate(self.shell, &mut glidr, "glidr", &mut script);
         Ok(io::stdout().write_all(&script)?)
     }
 }
@@ -36,11 +35,11 @@ pub struct Man {
 }
 
 impl Man {
-    pub fn execute(self) -> Result<(), Failure> {
+    pub fn execute(self, glidr: Command) -> Result<(), Failure> {
         match &self.dir {
-            Some(dir) => clap_mangen::generate_to(Arguments::command(), dir)
+            Some(dir) => clap_mangen::generate_to(glidr, dir)
                 .map_err(|error| Failure::Refused(format!("{}: cannot write there: {error}", dir.display()))),
-            None => Ok(clap_mangen::Man::new(Arguments::command()).render(&mut io::stdout())?),
+            None => Ok(clap_mangen::Man::new(glidr).render(&mut io::stdout())?),
         }
     }
 }

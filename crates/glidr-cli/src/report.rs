@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use console::Term;
 use glidr::{Census, Rule};
-pub use glidr_session::wording::{grouped, object_name};
+pub use glidr_viewer::wording::{grouped, object_name};
 use serde_json::{Number, Value};
 
 use crate::values::Size;

@@ -13,12 +13,13 @@
 
 use fearless_simd::prelude::*;
 
+use crate::Stride;
+use crate::bits::{WINDOW, Window};
 use crate::circuits::{Circuit, Polynomial, Row};
 use crate::fading::Planes;
 use crate::gates::Bits;
 use crate::parity::ByParity;
-use crate::window::{WINDOW, Window};
-use crate::{Scratch, Stride};
+use crate::scratch::Scratch;
 
 /// The fewest rows in a vector, on any processor.
 const NARROWEST_BAND: usize = 4;

@@ -38,6 +38,12 @@ pub fn low_bits(count: i64) -> u64 {
     if count >= 64 { !0 } else { (1 << count.max(0)) - 1 }
 }
 
+/// The side of a window.
+pub const WINDOW: usize = 32;
+
+/// One plane of a window.
+pub(crate) type Window = [u32; WINDOW];
+
 #[cfg(test)]
 mod tests {
     use super::*;

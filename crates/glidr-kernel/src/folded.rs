@@ -15,10 +15,10 @@
 
 use fearless_simd::{prelude::*, u32x4, u32x8};
 
+use crate::bits::{WINDOW, Window};
 use crate::circuits::{Circuit, Row};
 use crate::gates::Bits;
 use crate::transpose::transposed_halves;
-use crate::window::{WINDOW, Window};
 
 /// The windows that go together.
 pub(crate) const GROUP: usize = 4;

@@ -77,21 +77,3 @@ fn two_input_gate<S: Simd>(simd: S, table: i32, b: Bits<S>, c: Bits<S>) -> Bits<
     };
     if is_inverted { !plain } else { plain }
 }
-
-/// # Safety
-/// The bytes of one vector must be readable at `start`, which need not be aligned.
-#[inline(always)]
-pub(crate) unsafe fn read<S: Simd>(simd: S, start: *const u8) -> Bits<S> {
-    // SAFETY: the caller's promise.
-    let bytes = unsafe { std::slice::from_raw_parts(start, S::u8s::LEN) };
-    S::u8s::from_slice(simd, bytes).bitcast()
-}
-
-/// # Safety
-/// The bytes of one vector must be writable at `start`, which need not be aligned.
-#[inline(always)]
-pub(crate) unsafe fn write<S: Simd>(bits: Bits<S>, start: *mut u8) {
-    // SAFETY: the caller's promise.
-    let bytes = unsafe { std::slice::from_raw_parts_mut(start, S::u8s::LEN) };
-    bits.to_bytes().store_slice(bytes);
-}

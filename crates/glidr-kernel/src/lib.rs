@@ -23,6 +23,7 @@
 //! Each routine is written once, over a generic vector, and [`dispatch!`] compiles it for each instruction set.
 //! The methods of [`Kernel`] are neither generic nor inlined, so that all this code is compiled here, once.
 
+mod address;
 mod bands;
 pub mod bits;
 mod circuits;
@@ -39,6 +40,7 @@ mod permute;
 mod prefetch;
 mod program;
 mod recipe;
+mod scratch;
 mod shuffle;
 mod square;
 pub mod stack;
@@ -50,6 +52,7 @@ mod window;
 
 use std::sync::{Arc, OnceLock};
 
+pub use bits::WINDOW;
 #[doc(hidden)]
 pub use fearless_simd;
 pub use fearless_simd::Level;
@@ -58,10 +61,11 @@ pub use memo::{ByteLeaf, Memo};
 pub use parity::{Parity, Stride};
 pub use prefetch::prefetch;
 pub use recipe::Recipe;
+pub use scratch::Scratch;
 pub use square::Leaf;
 pub use strip::{StripShape, VECTOR};
 pub use sums::Rectangle;
-pub use window::{WINDOW, eight};
+pub use window::eight;
 
 use circuits::{Life, Polynomial};
 use logic::{CellRule, Totalistic};
@@ -288,24 +292,5 @@ impl Kernel {
                 (None, _) => unreachable!("only tables and ranges can be too large for gates"),
             },
         }
-    }
-}
-
-/// Working memory that a thread keeps between calls.
-#[derive(Default)]
-pub struct Scratch {
-    bytes: Vec<u8>,
-    list: Vec<usize>,
-    words: Vec<u64>,
-}
-
-impl Scratch {
-    /// The bytes are aligned for any vector. Both hold whatever they held before.
-    fn bytes_and_list(&mut self, length: usize) -> (&mut [u8], &mut Vec<usize>) {
-        if self.bytes.len() < length + VECTOR {
-            self.bytes.resize(length + VECTOR, 0);
-        }
-        let start = self.bytes.as_ptr().addr().wrapping_neg() % VECTOR;
-        (&mut self.bytes[start..][..length], &mut self.list)
     }
 }

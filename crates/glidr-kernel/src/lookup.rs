@@ -4,9 +4,8 @@
 //! That is slow, but in these rules few cells need it. A cell with nothing near it stays empty, and a cell
 //! whose neighbourhood did not change in the last generation does not change in this one.
 
-use crate::bits::ones;
+use crate::bits::{Window, ones};
 use crate::logic::{ByteGrid, CellRule};
-use crate::window::Window;
 use crate::{StripShape, WINDOW};
 
 /// The lowest bit of each byte.

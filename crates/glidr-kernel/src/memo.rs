@@ -20,7 +20,7 @@ type Square = [u64; 8];
 const SLOTS_LOG: u32 = 13;
 
 /// An entry of zeros is true, since empty space stays empty.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Default)]
 struct Entry {
     block: ByteLeaf,
     /// Two rows of two cells.
@@ -43,7 +43,8 @@ impl Memo {
                 read[y as usize] |= TWO_CELLS << (8 * (1 + dx));
             }
         }
-        Self { entries: bytemuck::zeroed_box(), read: halves(read) }
+        let entries = vec![Entry::default(); 1 << SLOTS_LOG].try_into().ok().expect("it has that length");
+        Self { entries, read: halves(read) }
     }
 
     /// The middle of a square of four leaves, in reading order, at most two generations later.

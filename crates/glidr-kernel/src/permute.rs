@@ -15,13 +15,14 @@ use std::arch::x86_64::{__m512i, _mm512_mask_add_epi8, _mm512_permutexvar_epi8, 
 
 use fearless_simd::{Avx512, prelude::*, u8x64, u32x16};
 
+use crate::Stride;
 use crate::bands::{self, BandRule, occupied_rows};
+use crate::bits::{WINDOW, Window};
 use crate::gates::{A, B, C, gate};
 use crate::logic::Map;
 use crate::parity::ByParity;
+use crate::scratch::Scratch;
 use crate::shuffle::moved;
-use crate::window::{WINDOW, Window};
-use crate::{Scratch, Stride};
 
 type Band = u32x16<Avx512>;
 const BAND_ROWS: usize = 16;

@@ -10,9 +10,8 @@
 
 use fearless_simd::prelude::*;
 
+use crate::address::{Address, read, write};
 use crate::circuits::{Circuit, Row};
-use crate::gates::{read, write};
-use crate::prefetch;
 
 /// The bytes of the widest vector.
 pub const VECTOR: usize = 64;
@@ -54,8 +53,8 @@ pub(crate) fn step<S: Simd>(
         // SAFETY: by the assertions, a vector and two bytes from x lie within each of the `rows + 2` rows
         // of the source and the `rows` of the target.
         unsafe {
-            let from = source.as_ptr().add(x);
-            let to = target.as_mut_ptr().wrapping_add(x + 1);
+            let from = Address::for_reading(source).plus(x);
+            let to = Address::for_writing(target).plus(x + 1);
             step_column(simd, circuit, from, to, rows, row_bytes);
         }
     }
@@ -79,32 +78,36 @@ pub(crate) fn step<S: Simd>(
 unsafe fn step_column<S: Simd>(
     simd: S,
     circuit: impl Circuit<S>,
-    from: *const u8,
-    to: *mut u8,
+    from: Address,
+    to: Address,
     rows: usize,
     row_bytes: usize,
 ) {
+    from.require_readable((rows + 1) * row_bytes + S::u8s::LEN + 2);
+    if rows > 0 {
+        to.require_writable((rows - 1) * row_bytes + S::u8s::LEN);
+    }
     // SAFETY: the last row read is number `rows + 1`, and the last written is `rows - 1`.
     unsafe {
         let mut above = read_row(simd, from).sum;
-        let mut upper = read_row(simd, from.add(row_bytes));
+        let mut upper = read_row(simd, from.plus(row_bytes));
         for pair in 0..rows / 2 {
             let y = 2 * pair;
             // The processor does not foresee a walk down columns.
-            prefetch(from.wrapping_add((y + 2) * row_bytes + PREFETCH_DISTANCE));
-            prefetch(from.wrapping_add((y + 3) * row_bytes + PREFETCH_DISTANCE));
-            let lower = read_row(simd, from.add((y + 2) * row_bytes));
-            let below = read_row(simd, from.add((y + 3) * row_bytes));
+            from.plus((y + 2) * row_bytes + PREFETCH_DISTANCE).prefetch();
+            from.plus((y + 3) * row_bytes + PREFETCH_DISTANCE).prefetch();
+            let lower = read_row(simd, from.plus((y + 2) * row_bytes));
+            let below = read_row(simd, from.plus((y + 3) * row_bytes));
             let [next_upper, next_lower] = circuit.step_pair(simd, above, upper, lower, below.sum);
-            write::<S>(next_upper, to.add(y * row_bytes));
-            write::<S>(next_lower, to.add((y + 1) * row_bytes));
+            write::<S>(next_upper, to.plus(y * row_bytes));
+            write::<S>(next_lower, to.plus((y + 1) * row_bytes));
             above = lower.sum;
             upper = below;
         }
         if rows % 2 == 1 {
-            let lower = read_row(simd, from.add((rows + 1) * row_bytes));
+            let lower = read_row(simd, from.plus((rows + 1) * row_bytes));
             let [next_upper, _] = circuit.step_pair(simd, above, upper, lower, lower.sum);
-            write::<S>(next_upper, to.add((rows - 1) * row_bytes));
+            write::<S>(next_upper, to.plus((rows - 1) * row_bytes));
         }
     }
 }
@@ -112,7 +115,8 @@ unsafe fn step_column<S: Simd>(
 /// # Safety
 /// A vector and two more bytes must be readable at `start`.
 #[inline(always)]
-unsafe fn read_row<S: Simd>(simd: S, start: *const u8) -> Row<S> {
+unsafe fn read_row<S: Simd>(simd: S, start: Address) -> Row<S> {
+    start.require_readable(S::u8s::LEN + 2);
     // SAFETY: the caller's promise.
-    unsafe { Row::new(simd, read(simd, start), read(simd, start.add(1)), read(simd, start.add(2))) }
+    unsafe { Row::new(simd, read(simd, start), read(simd, start.plus(1)), read(simd, start.plus(2))) }
 }

@@ -15,15 +15,10 @@
 
 use fearless_simd::{prelude::*, u32x8};
 
+use crate::bits::Window;
 use crate::circuits::{Circuit, Row};
 use crate::folded;
 use crate::gates::Bits;
-
-/// The side of a window.
-pub const WINDOW: usize = 32;
-
-/// One plane of a window.
-pub(crate) type Window = [u32; WINDOW];
 
 /// Eight rows from `first` on.
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use glidr::find::{self, Motion, Symmetry};
+use glidr::find::{self, Motion};
 use pyo3::prelude::*;
 
 use crate::errors::raised;
@@ -56,7 +56,7 @@ impl Finder {
     }
 
     fn mirrored(&self) -> Self {
-        self.inner.clone().symmetry(Symmetry::Mirror).into()
+        self.inner.clone().mirrored().into()
     }
 
     fn checkpoint(&self, path: PathBuf, interval: f64) -> PyResult<Self> {

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use crate::errors::{raised, raised_by_input};
 use crate::interrupts::{abandonable, watched};
 use crate::picture::Drawing;
-use crate::values::{Rectangle, Warned, bounds, rectangle, seconds};
+use crate::values::{Rectangle, Warned, bounds, rectangle, seconds, sentences};
 
 /// Smaller patterns are changed in less time than anyone needs to press Ctrl-C.
 const SMALL_BYTES: usize = 1 << 20;
@@ -107,7 +107,7 @@ impl Pattern {
             loader = loader.alive(symbol);
         }
         let loaded = abandonable(py, move || loader.load(input))?.map_err(raised_by_input)?;
-        Ok((loaded.pattern.into(), loaded.warnings))
+        Ok((loaded.pattern.into(), sentences(&loaded.warnings)))
     }
 
     /// It bears a rule, and takes the text of a .rule file along when it is pickled.
@@ -319,7 +319,7 @@ impl Pattern {
 
     /// Returns the warnings.
     fn save(&self, py: Python, path: PathBuf) -> PyResult<Vec<String>> {
-        watched(py, |watch| Output::new(path)?.save_while(&self.inner, || watch.goes_on()))
+        Ok(sentences(&watched(py, |watch| Output::new(path)?.save_while(&self.inner, || watch.goes_on()))?))
     }
 
     /// The contents of a file with this extension.

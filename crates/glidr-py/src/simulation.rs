@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use crate::errors::raised;
 use crate::interrupts::watched;
 use crate::pattern::Pattern;
-use crate::values::{Rectangle, Warned, options, rectangle, seconds};
+use crate::values::{Rectangle, Warned, options, rectangle, seconds, sentences};
 
 #[pyclass(frozen)]
 pub struct Simulation {
@@ -101,7 +101,7 @@ impl Simulation {
         match ending {
             Ending::Failed(error) => Err(raised(error)),
             Ending::NeverStable(_) => Err(PyValueError::new_err("it does not settle, so give a limit")),
-            _ => Ok([warnings, simulation.warnings()].concat()),
+            _ => Ok([warnings, sentences(&simulation.warnings())].concat()),
         }
     }
 
@@ -112,13 +112,16 @@ impl Simulation {
         if let Ending::Failed(error) = series.ending {
             return Err(raised(error));
         }
-        Ok((series.samples.into_iter().map(|sample| sample.population).collect(), simulation.warnings()))
+        Ok((
+            series.samples.into_iter().map(|sample| sample.population).collect(),
+            sentences(&simulation.warnings()),
+        ))
     }
 }
 
 fn note(event: Event, warnings: &mut Vec<String>) {
     match event {
-        Event::Warning(warning) => warnings.push(warning.into()),
+        Event::Warning(warning) => warnings.push(warning.to_string()),
         Event::Setback(error) => warnings.push(error.to_string()),
         Event::Rescued(path) => warnings.push(format!("the pattern is saved in {}", path.display())),
         _ => {}

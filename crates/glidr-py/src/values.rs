@@ -38,3 +38,8 @@ pub fn options(threads: Option<usize>, memory: Option<usize>) -> Options {
     }
     options
 }
+
+/// The text of each warning, for Python to issue.
+pub fn sentences(warnings: &[glidr::Warning]) -> Vec<String> {
+    warnings.iter().map(ToString::to_string).collect()
+}

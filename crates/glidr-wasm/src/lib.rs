@@ -15,8 +15,8 @@ use std::ops::DerefMut;
 use std::time::Duration;
 
 use glidr::{Loader, Options, Pattern};
-use glidr_session::protocol::{Request, Route};
-use glidr_session::{Host, NextStep, Origin, Runner, Session, Start};
+use glidr_viewer::protocol::{Request, Route};
+use glidr_viewer::{Host, NextStep, Origin, Runner, Session, Start};
 
 /// A phone's browser may refuse much more.
 const MEMORY_BYTES: usize = 512 << 20;

@@ -24,53 +24,63 @@
 //!
 //! [`Boards`] runs many small arrays at once, and [`Board`] is the plain array of a first programming course.
 //!
+//! The cargo features `archives`, `census`, `find`, `numpy` and `pictures` are on by default, and `gpu` is off.
+//!
 //! x grows rightwards and y downwards. Counts and positions are [`BigUint`] and [`BigInt`].
 
 #![warn(missing_docs)]
+// Some of what the lower layers offer serves only the features. A build with all of them finds what nothing uses.
+#![cfg_attr(
+    not(all(
+        feature = "archives",
+        feature = "census",
+        feature = "find",
+        feature = "numpy",
+        feature = "pictures"
+    )),
+    allow(dead_code, unused_imports)
+)]
 
-mod analysis;
-mod board;
-mod boards;
-mod budget;
-mod count;
-mod cycle;
+mod base;
+#[cfg(feature = "census")]
+mod census;
+mod draw;
 mod engine;
-mod error;
+#[cfg(feature = "find")]
 pub mod find;
-mod format;
-mod input;
+mod identify;
+mod io;
 pub mod job;
-mod output;
 mod pattern;
-mod picture;
-mod platform;
-mod render;
 mod rule;
-mod simulation;
-mod text;
 
-use glidr_kernel::bits;
-
-pub use analysis::{Census, Growth, Identifier, Identity, Kind, Likeness, Limit, Oscillation, Search};
-pub use board::Board;
-pub use boards::{Boards, Edges};
-pub use count::parse_count;
+pub use base::count::parse_count;
+pub use base::error::{Error, ErrorKind};
+pub use base::problem::{Choice, Problem};
+pub use base::text::parse_size;
+pub use base::warning::{Warning, WarningKind};
+#[cfg(feature = "census")]
+pub use census::{Census, Search};
+#[cfg(feature = "pictures")]
+pub use draw::{ImageFormat, PeriodMap, Picture};
+pub use draw::{Palette, Theme};
+pub use engine::arrays::{Boards, Edges};
+pub use engine::board::Board;
+pub use engine::evolution::Evolution;
+pub use engine::simulation::Simulation;
 pub use engine::{EngineKind, Options};
-pub use error::{Choice, Error, ErrorKind};
-pub use format::{Format, Loaded, input_formats};
-pub use input::Loader;
-pub use input::names::{
+pub use identify::{Growth, Identifier, Identity, Kind, Likeness, Limit, Oscillation};
+pub use io::format::{Format, Loaded, input_formats};
+pub use io::load::Loader;
+pub use io::load::names::{
     aliases as built_in_aliases, built_in as built_in_names, kind as built_in_kind, of_object as object_name,
 };
-pub use input::soup::Symmetry;
+pub use io::load::soup::Symmetry;
+pub use io::save::{Destination, Output};
 pub use num_bigint::{BigInt, BigUint};
-pub use output::{Destination, Output};
+pub use pattern::frame::Frame;
 pub use pattern::{Bounds, Cell, Pattern};
-pub use picture::{ImageFormat, PeriodMap, Picture};
-pub use render::{Frame, Palette, Theme};
 pub use rule::{Lattice, Rule, built_in_rules};
-pub use simulation::Simulation;
-pub use text::parse_size;
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

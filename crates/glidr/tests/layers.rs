@@ -1,33 +1,11 @@
-//! The library's modules are layers, and only `platform` knows the machine.
+//! The library's modules are layers, and only `base/platform` knows the machine.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module may use only those before it.
-const LAYERS: [&str; 22] = [
-    "error",
-    "bits",
-    "text",
-    "count",
-    "platform",
-    "budget",
-    "cycle",
-    "rule",
-    "pattern",
-    "board",
-    "format",
-    "input",
-    "output",
-    "render",
-    "engine",
-    "simulation",
-    "boards",
-    "analysis",
-    "picture",
-    "job",
-    "find",
-    "lib",
-];
+const LAYERS: [&str; 11] =
+    ["base", "rule", "pattern", "io", "engine", "identify", "census", "draw", "job", "find", "lib"];
 
 const ONLY_FOR_PLATFORM: [&str; 5] = ["Instant", "std::env", "std::fs", "std::thread", "std::process"];
 
@@ -82,7 +60,8 @@ fn imports_point_down() {
 
 #[test]
 fn only_the_platform_asks_the_operating_system() {
-    for file in source_files().into_iter().filter(|file| file.module != "platform") {
+    for file in source_files().into_iter().filter(|file| !file.path.iter().any(|folder| folder == "platform"))
+    {
         for name in ONLY_FOR_PLATFORM {
             assert!(!file.code.contains(name), "{} uses {name}", file.path.display());
         }

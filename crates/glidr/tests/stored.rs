@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use glidr::find::{Finder, Symmetry};
+use glidr::find::Finder;
 use glidr::{BigUint, Census, Loader, Options, Pattern, Rule, Search};
 
 fn path_of(name: &str) -> PathBuf {
@@ -94,7 +94,7 @@ fn an_unfinished_search_for_a_ship_goes_on_to_find_it() {
     std::fs::copy(path_of("find.json"), &checkpoint).unwrap();
 
     let finder = Finder::spaceship(&Rule::default(), "2c/5".parse().unwrap());
-    let finding = finder.width(15).symmetry(Symmetry::Mirror).checkpoint(checkpoint, Duration::MAX).find();
+    let finding = finder.width(15).mirrored().checkpoint(checkpoint, Duration::MAX).find();
     let ship = finding.unwrap().patterns[0].identify().unwrap();
     assert_eq!(ship.speed().as_deref(), Some("2c/5 orthogonal"));
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glidr::find::{Finding, Outcome};
 use glidr::{Identifier, Identity, Pattern};
-use glidr_session::wording::verdict;
+use glidr_viewer::wording::verdict;
 use serde_json::json;
 
 use super::sought::Sought;

@@ -1,24 +1,23 @@
 //! `glidr find`
 
+mod common;
 mod listing;
 mod sought;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use glidr::find::{Finder, Finding, Progress};
-use glidr::{Destination, Output, job};
+use glidr::{Destination, Output};
 
-use crate::arguments::Machine;
-use crate::failure::{Failure, print, say, warn};
+use crate::failure::{Failure, print, say};
 use crate::pipe;
 use crate::progress::{self, Bar};
 use crate::report::grouped;
 use crate::shell::CommandLine;
 use crate::stop::{Stop, Watch, deadline_after};
-use crate::values::duration;
+use common::Common;
 use sought::{Solver, Sought};
 
 const EXAMPLES: &str = "\
@@ -34,29 +33,6 @@ Examples:
 pub struct Find {
     #[command(subcommand)]
     sought: Sought,
-}
-
-/// The options of every kind of search.
-#[derive(Args)]
-struct Common {
-    /// Find N different patterns
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    count: u32,
-
-    /// Save what is found, in the format that the extension names; several are numbered; - prints RLE alone
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-
-    /// Print one JSON object for each pattern, or one for the lack of any
-    #[arg(long)]
-    json: bool,
-
-    /// Give up after this long, and exit with 124
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    timeout: Option<Duration>,
-
-    #[command(flatten)]
-    machine: Machine,
 }
 
 impl Find {
@@ -83,7 +59,7 @@ impl Find {
         // The files come first, since a closed pipe would end the command.
         let saved = common.save(&finding);
         let state = finding.suspend();
-        common.report(&finding, &self.sought)?;
+        report(common, &finding, &self.sought)?;
         saved?;
         match watch.and_then(|watch| watch.stop()) {
             Some(stop) if finding.is_stopped => Err(self.stopped(&stop, state?)),
@@ -145,49 +121,11 @@ fn read_solution(finder: &Finder, path: &Path) -> Result<Finding, Failure> {
     finder.read_solution(&text).map_err(|error| in_file(&error))
 }
 
-impl Common {
-    fn file(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| !pipe::is_standard_output(path))
+fn report(common: &Common, finding: &Finding, sought: &Sought) -> Result<(), Failure> {
+    let report = if common.json { listing::as_json(finding)? } else { listing::in_words(finding, sought)? };
+    if !common.output.as_deref().is_some_and(pipe::is_standard_output) {
+        return print(&report);
     }
-
-    /// `ship.rle`, or for several `ship-1.rle` and so on.
-    fn save(&self, finding: &Finding) -> Result<(), Failure> {
-        let Some(path) = self.file() else { return Ok(()) };
-        for (number, pattern) in (1..).zip(&finding.patterns) {
-            let path = if self.count == 1 { path.into() } else { numbered(path, number) };
-            warn(&job::save(&Output::new(path)?, pattern)?.warnings);
-        }
-        Ok(())
-    }
-
-    fn report(&self, finding: &Finding, sought: &Sought) -> Result<(), Failure> {
-        let report = if self.json { listing::as_json(finding)? } else { listing::in_words(finding, sought)? };
-        if !self.output.as_deref().is_some_and(pipe::is_standard_output) {
-            return print(&report);
-        }
-        say(report.trim_end());
-        finding.patterns.iter().try_for_each(pipe::write)
-    }
-
-    /// Its options that say what to do with the result.
-    fn words(&self) -> Vec<OsString> {
-        let mut words = Vec::new();
-        if self.count > 1 {
-            words.push(format!("--count={}", self.count).into());
-        }
-        if let Some(path) = &self.output {
-            words.push(OsString::from_iter(["--output=".as_ref(), path.as_os_str()]));
-        }
-        if self.json {
-            words.push("--json".into());
-        }
-        words
-    }
-}
-
-fn numbered(path: &Path, number: u32) -> PathBuf {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let extension_start = name.trim_end_matches(".gz").rfind('.').unwrap_or(name.len());
-    let (stem, extension) = name.split_at(extension_start);
-    path.with_file_name(format!("{stem}-{number}{extension}"))
+    say(report.trim_end());
+    finding.patterns.iter().try_for_each(pipe::write)
 }

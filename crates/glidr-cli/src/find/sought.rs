@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand, ValueEnum};
-use glidr::find::{self, Finder, Motion};
+use glidr::find::{Finder, Motion};
 use glidr::{Loader, Rule};
 
-use super::Common;
+use super::common::Common;
 use crate::arguments::Source;
 use crate::failure::Failure;
 use crate::values::{Size, duration, folder};
@@ -209,7 +209,7 @@ impl Room {
             finder = finder.size(width, height);
         }
         if self.symmetry == Symmetry::Mirror {
-            finder = finder.symmetry(find::Symmetry::Mirror);
+            finder = finder.mirrored();
         }
         if let Some(path) = &self.checkpoint {
             finder = finder.checkpoint(path, self.checkpoint_every);

@@ -47,7 +47,7 @@ impl Monitor {
         match event {
             Event::Report(simulation) => return self.report_on_the_way(simulation),
             // Every checkpoint has the same warnings.
-            Event::Warning(warning) if !self.warnings_given.insert(warning.into()) => {}
+            Event::Warning(warning) if !self.warnings_given.insert(warning.to_string()) => {}
             Event::Warning(warning) => {
                 self.bar.hide();
                 warn_of(warning);

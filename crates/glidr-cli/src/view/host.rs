@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use glidr::{Loader, Options};
-use glidr_session::{Host, NextStep, Runner, Session};
+use glidr_viewer::{Host, NextStep, Runner, Session};
 
 pub struct ThreadedHost {
     session: Mutex<Session>,
@@ -94,7 +94,7 @@ fn run(weak_host: &Weak<ThreadedHost>, wake_ups: &Receiver<()>) {
 #[cfg(test)]
 mod tests {
     use glidr::Pattern;
-    use glidr_session::{Command, Origin, Start, apply};
+    use glidr_viewer::{Command, Origin, Start, apply};
 
     use super::*;
 

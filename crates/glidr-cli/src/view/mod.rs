@@ -1,19 +1,19 @@
 //! `glidr view`
 //!
-//! The pattern, its commands and its history are a session of the `glidr-session` crate. The [host](host)
+//! The pattern, its commands and its history are a session of the `glidr-viewer` crate. The [host](host)
 //! advances that on a thread of its own. The [browser](web) and the [terminal](terminal) only send commands
 //! and draw frames of the last generation that was shown, so neither ever waits for a step.
 
 mod host;
+mod server;
 mod terminal;
-mod web;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use glidr::{Loaded, job};
-use glidr_session::{Host, Origin, Session, Start};
+use glidr_viewer::{Host, Origin, Session, Start};
 
 use crate::arguments::{INPUT, Reading, Resources};
 use crate::failure::{Failure, say, warn};
@@ -85,12 +85,13 @@ impl View {
         let loader = self.reading.rule_finder().rules_dir(folder);
 
         let start = if self.paused { Start::Paused } else { Start::Playing };
+        let warnings = glidr_viewer::wording::sentences(&warnings);
         let origin = Origin { file_name, warnings, chosen_rule: self.reading.rule.clone() };
         Ok(ThreadedHost::start(Session::new(pattern, origin, start), loader, options)?)
     }
 
     fn serve(&self, host: &Arc<ThreadedHost>, watch: &Watch) -> Result<(), Failure> {
-        let server = web::Server::bind(self.port)?;
+        let server = server::Server::bind(self.port)?;
         server.announce()?;
         if !self.no_open {
             server.open_browser();
@@ -110,11 +111,11 @@ fn rescue_edits(host: &ThreadedHost) -> Result<(), Failure> {
     Ok(())
 }
 
-impl From<glidr_session::Error> for Failure {
-    fn from(error: glidr_session::Error) -> Self {
+impl From<glidr_viewer::Error> for Failure {
+    fn from(error: glidr_viewer::Error) -> Self {
         match error {
-            glidr_session::Error::Library(error) => error.into(),
-            glidr_session::Error::UnreadableFile { name, source } => {
+            glidr_viewer::Error::Library(error) => error.into(),
+            glidr_viewer::Error::UnreadableFile { name, source } => {
                 Self::Refused(format!("{name}: {}", Self::from(source)))
             }
             other => Self::Refused(other.to_string()),

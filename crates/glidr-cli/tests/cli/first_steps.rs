@@ -52,7 +52,7 @@ fn what_a_user_of_golly_types_gets_its_counterpart() {
     }
     glidr("run glider --every 10").stops(0, "-g 1000");
     glidr("run glider -r :P8,8").fails(1, "B3/S23:P64,64");
-    glidr("run glider -o glider.gif").fails(1, "render a picture");
+    glidr("run glider -o glider.gif").fails(1, "glidr render");
     glidr_in(Path::new("."), "run -", "-- Wicks\nlocal g = golly()\ng.new()\n").fails(1, "runs no scripts");
 }
 

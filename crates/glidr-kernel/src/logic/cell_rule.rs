@@ -53,3 +53,49 @@ pub trait CellRule: Send + Sync + RefUnwindSafe {
         None
     }
 }
+
+impl Diagram {
+    #[inline(always)]
+    fn follow(&self, node: u32, state: u8) -> u32 {
+        // A state that the rule lacks may lead past the end.
+        *self.entries.get(node as usize + usize::from(state)).unwrap_or(&0)
+    }
+
+    /// One walk is a chain of loads, so several go together and their loads overlap.
+    #[inline(always)]
+    fn walk<const WALKS: usize>(&self, grid: ByteGrid, corners: [u32; WALKS]) -> [u8; WALKS] {
+        let mut nodes = [self.root; WALKS];
+        for &cell in &self.cells {
+            let states = &grid.states[grid.offset(cell)..];
+            for (node, corner) in nodes.iter_mut().zip(corners) {
+                *node = self.follow(*node, states[corner as usize]);
+            }
+        }
+        nodes.map(|state| state as u8)
+    }
+}
+
+impl CellRule for Diagram {
+    fn cells(&self) -> &[(i64, i64)] {
+        &self.cells
+    }
+
+    fn next_state(&self, states: &[u8]) -> u8 {
+        states.iter().fold(self.root, |node, &state| self.follow(node, state)) as u8
+    }
+
+    fn next_states(&self, grid: ByteGrid, corners: &[u32], next: &mut [u8]) {
+        let (fours, rest) = corners.as_chunks::<4>();
+        let (next_fours, next_rest) = next[..corners.len()].as_chunks_mut::<4>();
+        for (next, &corners) in next_fours.iter_mut().zip(fours) {
+            *next = self.walk(grid, corners);
+        }
+        for (next, &corner) in next_rest.iter_mut().zip(rest) {
+            [*next] = self.walk(grid, [corner]);
+        }
+    }
+
+    fn as_diagram(&self) -> Option<&Diagram> {
+        Some(self)
+    }
+}

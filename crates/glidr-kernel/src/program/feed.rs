@@ -16,10 +16,11 @@ use fearless_simd::Level;
 
 use super::Program;
 use super::machine::{Block, Machine, Spacing};
+use crate::bits::Window;
 use crate::parity::ByParity;
+use crate::scratch::Scratch;
 use crate::transpose::transpose;
-use crate::window::Window;
-use crate::{Scratch, Stride, StripShape, VECTOR, WINDOW};
+use crate::{Stride, StripShape, VECTOR, WINDOW};
 
 /// A block is at most this many bytes wide, margins included, so that its registers stay in the cache.
 const WIDEST_BLOCK: usize = 192;

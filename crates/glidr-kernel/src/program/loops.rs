@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 
 use super::tables::is_in_best_order;
 use crate::VECTOR;
+use crate::address::{Address, read, require, write};
 use crate::circuits::Sum;
-use crate::gates::{Bits, XOR_AND, gate, read, write};
+use crate::gates::{Bits, XOR_AND, gate};
 
 /// The bytes of one turn of a loop. Every length is a multiple of it.
 pub(super) const TURN_BYTES: usize = 2 * VECTOR;
@@ -13,8 +14,8 @@ pub(super) const TURN_BYTES: usize = 2 * VECTOR;
 /// The memory of an instruction that makes each vector of its target from one vector of each input.
 #[derive(Clone, Copy)]
 pub(super) struct Operands {
-    pub inputs: [*mut u8; 3],
-    pub target: *mut u8,
+    pub inputs: [Address; 3],
+    pub target: Address,
     pub length: usize,
 }
 
@@ -127,14 +128,18 @@ impl Operands {
     #[inline(always)]
     unsafe fn apply<S: Simd>(&self, simd: S, function: impl Fn([Bits<S>; 3]) -> Bits<S>) {
         let Self { inputs: [first, second, third], target, length } = *self;
+        require(length.is_multiple_of(TURN_BYTES));
+        for address in [first, second, third, target] {
+            address.require_writable(length);
+        }
         let mut at = 0;
         while at < length {
             for _ in 0..TURN_BYTES / S::u8s::LEN {
                 // SAFETY: the turn starts before `length`, so it ends within it.
                 unsafe {
                     let inputs =
-                        [read(simd, first.add(at)), read(simd, second.add(at)), read(simd, third.add(at))];
-                    write::<S>(function(inputs), target.add(at));
+                        [read(simd, first.plus(at)), read(simd, second.plus(at)), read(simd, third.plus(at))];
+                    write::<S>(function(inputs), target.plus(at));
                 }
                 at += S::u8s::LEN;
             }
@@ -145,10 +150,10 @@ impl Operands {
 /// The memory of an instruction that counts each 3x3 block.
 pub(super) struct Total {
     /// Where the first block starts.
-    pub north_west: *mut u8,
+    pub north_west: Address,
     pub row_bytes: usize,
     /// For the bits of the total, lowest first.
-    pub targets: [*mut u8; 4],
+    pub targets: [Address; 4],
     pub length: usize,
 }
 
@@ -169,6 +174,11 @@ impl Total {
     /// target, and to read in three rows from `north_west`, with two bytes more unless `PACKED`.
     #[inline(always)]
     pub unsafe fn count<S: Simd, const PACKED: bool, const BITS: usize>(&self, simd: S) {
+        require(self.length.is_multiple_of(TURN_BYTES));
+        self.north_west.require_readable(2 * self.row_bytes + self.length + if PACKED { 0 } else { 2 });
+        for target in self.targets {
+            target.require_writable(self.length);
+        }
         for at in (0..self.length).step_by(S::u8s::LEN) {
             // SAFETY: the caller's promise.
             let [left, middle, right] = unsafe {
@@ -194,7 +204,7 @@ impl Total {
             ];
             for bit in (0..BITS).rev() {
                 // SAFETY: the caller's promise.
-                unsafe { write::<S>(bits[bit], self.targets[bit].add(at)) };
+                unsafe { write::<S>(bits[bit], self.targets[bit].plus(at)) };
             }
         }
     }
@@ -203,11 +213,12 @@ impl Total {
     /// A vector must be readable `at` bytes after `north_west`, and in the two rows below.
     #[inline(always)]
     unsafe fn column<S: Simd>(&self, simd: S, at: usize) -> Sum<S> {
+        self.north_west.plus(at).require_readable(2 * self.row_bytes + S::u8s::LEN);
         // SAFETY: the caller's promise.
         unsafe {
-            let top = self.north_west.add(at);
-            let middle = top.add(self.row_bytes);
-            let bottom = top.add(2 * self.row_bytes);
+            let top = self.north_west.plus(at);
+            let middle = top.plus(self.row_bytes);
+            let bottom = top.plus(2 * self.row_bytes);
             Sum::of(simd, read(simd, top), read(simd, middle), read(simd, bottom))
         }
     }

@@ -11,7 +11,9 @@ use fearless_simd::{Level, prelude::*};
 
 use super::loops::{Operands, TURN_BYTES, Total};
 use super::{Instruction, Operand, Operation, Program, Register};
-use crate::{Scratch, VECTOR, dispatch};
+use crate::address::{Address, require};
+use crate::scratch::Scratch;
+use crate::{VECTOR, dispatch};
 
 /// Where the cell to the right of a cell is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,7 +76,7 @@ impl<'a> Machine<'a> {
         assert!(2 * unwanted * row_bytes < register_bytes);
         assert!(unwanted == 0 || row_bytes.is_multiple_of(VECTOR));
         let last_start = self.bytes.len() - register_bytes;
-        let base = self.bytes.as_mut_ptr();
+        let base = Address::for_writing(self.bytes);
         let starts = &self.starts[..];
         for &instruction in &program.instructions {
             let skipped = unwanted.saturating_sub(instruction.reach.into()) * row_bytes;
@@ -90,7 +92,7 @@ impl<'a> Machine<'a> {
 /// The part of every register that one instruction works on: `length` bytes after the first `skipped`.
 #[derive(Clone, Copy)]
 struct Span<'a> {
-    base: *mut u8,
+    base: Address,
     starts: &'a [usize],
     last_start: usize,
     row_bytes: usize,
@@ -102,15 +104,15 @@ struct Span<'a> {
 impl Span<'_> {
     /// Where the span starts in an operand, moved by `dx` bytes. Panics if it would leave the memory.
     #[inline(always)]
-    fn source(self, operand: Operand, dx: isize) -> *mut u8 {
+    fn source(self, operand: Operand, dx: isize) -> Address {
         let offset = isize::from(operand.dy) * self.row_bytes as isize + dx;
         let start = self.starts[operand.register.index()].wrapping_add_signed(offset);
         assert!(start <= self.last_start);
-        self.base.wrapping_add(start + self.skipped)
+        self.base.plus(start + self.skipped)
     }
 
     #[inline(always)]
-    fn target(self, register: Register) -> *mut u8 {
+    fn target(self, register: Register) -> Address {
         self.source(Operand { register, dy: 0 }, 0)
     }
 
@@ -119,6 +121,8 @@ impl Span<'_> {
     /// must be this thread's to read and write.
     #[inline(always)]
     unsafe fn execute<S: Simd>(self, simd: S, instruction: Instruction) {
+        require(self.length.is_multiple_of(TURN_BYTES));
+        self.base.require_writable(self.last_start + self.skipped + self.length);
         let [first, second, third] = instruction.inputs;
         let operands = Operands {
             inputs: [self.source(first, 0), self.source(second, 0), self.source(third, 0)],
@@ -152,7 +156,7 @@ impl Span<'_> {
 
     /// Checks both far corners of the 3x3 blocks, and so all that lies between.
     #[inline(always)]
-    fn total(self, cells: Operand, targets: [*mut u8; 4]) -> Total {
+    fn total(self, cells: Operand, targets: [Address; 4]) -> Total {
         let dx = isize::from(self.spacing == Spacing::Byte);
         let north_west = self.source(Operand { dy: cells.dy - 1, ..cells }, -dx);
         let _south_east = self.source(Operand { dy: cells.dy + 1, ..cells }, dx);

@@ -35,9 +35,10 @@ pub use rectangle::Rectangle;
 
 use fearless_simd::{prelude::*, u32x8};
 
+use super::StripShape;
 use super::lookup::{gathered, set_states_at, spread, states_at};
-use super::{Scratch, StripShape};
 use crate::logic::{Counts, Neighbourhood, Ranged};
+use crate::scratch::Scratch;
 
 /// Tables have blank columns at the sides: one for the cell before a run, and one for a diagonal's step.
 const PAD: usize = 2;

@@ -7,10 +7,10 @@
 use fearless_simd::{prelude::*, u16x16, u32x16};
 
 use super::{PAD, Sums, Term};
-use crate::Scratch;
 use crate::bits::ones;
 use crate::fading::Planes;
 use crate::logic::Counts;
+use crate::scratch::Scratch;
 
 const LANES: usize = 16;
 const EVEN_LANES: u16 = 0x5555;

@@ -12,7 +12,8 @@
 use fearless_simd::{prelude::*, u32x8};
 
 use super::{Changes, Phase, Tile, TileId};
-use crate::{Kernel, MOST_PLANES, Scratch, Stride, WINDOW, dispatch, eight};
+use crate::scratch::Scratch;
+use crate::{Kernel, MOST_PLANES, Stride, WINDOW, dispatch, eight};
 
 /// Enough windows for their cache misses to overlap, and few enough to stay in the cache.
 pub const BATCH: usize = 16;

@@ -2,10 +2,11 @@
 
 use num_bigint::BigUint;
 
-use super::{Engine, EngineKind, State};
-use crate::error::Result;
+use super::EngineKind;
+use super::interface::{Engine, State};
+use crate::base::error::Result;
+use crate::base::platform::Deadline;
 use crate::pattern::Bounds;
-use crate::platform::Deadline;
 
 pub(super) struct Idle {
     /// The engine that it stands for.

@@ -1,7 +1,7 @@
 //! What a caller may choose about a run.
 
 use super::EngineKind;
-use crate::platform::{Allowance, Machine};
+use crate::base::platform::{Allowance, Machine};
 
 /// How a [`Simulation`](crate::Simulation) runs. The defaults suit nearly every job.
 #[derive(Clone, Debug, Default)]

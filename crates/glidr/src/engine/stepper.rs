@@ -8,11 +8,12 @@ use glidr_kernel::Parity;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Engine, EngineKind, Setup, State};
-use crate::budget::{Budget, Budgeted};
-use crate::error::Result;
+use super::EngineKind;
+use super::interface::{Engine, Setup, State};
+use crate::base::budget::{Budget, Budgeted};
+use crate::base::error::Result;
+use crate::base::platform::{Allowance, Deadline};
 use crate::pattern::{Cells, Point, REACH, Rows};
-use crate::platform::{Allowance, Deadline};
 use crate::rule::Rule;
 
 /// Cells count from (0, 0), or on a bounded grid from its corner.

@@ -3,66 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Engine, Setup, State};
-use crate::error::{Error, Result, quoted};
+use super::interface::Spec;
+use super::kind::{CostFollows, EngineKind};
+use crate::base::error::{Error, Result};
+use crate::base::message::quoted;
+use crate::base::problem::Problem;
 use crate::rule::Rule;
-
-/// An algorithm. They differ in speed and in what they can run, never in the result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EngineKind {
-    /// Measures as it runs, and moves the pattern to whichever engine is fastest.
-    #[default]
-    Auto,
-    /// A list of the live cells: O(n) a generation, and easy to follow.
-    Sparse,
-    /// Tiles that sleep when nothing happens in them.
-    Tiles,
-    /// Every cell of a bounded grid, or of a rectangle around a pattern on a tube or with a long range.
-    Grid,
-    /// A quadtree that remembers the future of every square it has seen; the unbounded plane only.
-    HashLife,
-    /// Every cell of a bounded plane or torus under a B/S rule, on a graphics card. It needs the `gpu` feature.
-    Gpu,
-    /// HashLife with the pattern in two layers, for long glider streams that pass each other; B/S rules without
-    /// B0 or B1, on the unbounded plane.
-    StreamLife,
-}
-
-/// What an engine's time depends on, which is all that `auto` needs to know about it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum CostFollows {
-    /// The live cells, one by one.
-    Population,
-    /// The places where something changes.
-    Activity,
-    /// The whole grid.
-    Area,
-    /// The same, on a device that is slow to find and to read.
-    AreaOnDevice,
-    /// What it has not seen before.
-    Novelty,
-    /// The same, but two streams side by side are no news.
-    NoveltyOfEachStream,
-}
-
-impl CostFollows {
-    pub fn is_novelty(self) -> bool {
-        matches!(self, Self::Novelty | Self::NoveltyOfEachStream)
-    }
-}
-
-/// What the rest of the library knows about an engine.
-pub(super) struct Spec {
-    pub kind: EngineKind,
-    /// As users write it.
-    pub name: &'static str,
-    /// `None` keeps it from `auto`.
-    pub cost_follows: Option<CostFollows>,
-    /// Whether it can run a rule on its grid.
-    pub takes: fn(&Rule) -> bool,
-    pub start: fn(&Setup, &State) -> Result<Box<dyn Engine>>,
-}
 
 const ENGINES: &[Spec] = &[
     super::auto::SPEC,
@@ -87,7 +33,7 @@ const GPU: Spec = Spec {
 };
 
 fn built_without_gpu() -> Error {
-    Error::unsupported("this glidr was built without its `gpu` feature")
+    Error::new(Problem::MissingFeature("gpu"))
 }
 
 fn names<'a>(specs: impl Iterator<Item = &'a Spec>) -> String {

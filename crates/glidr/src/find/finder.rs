@@ -6,23 +6,12 @@ use std::time::Duration;
 use super::periodic::{self, Limits};
 use super::sat::{self, Relation};
 use super::{Finding, Means, Motion, Progress};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::platform::Workers;
 use crate::engine::Options;
-use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-use crate::platform::Workers;
 use crate::rule::Rule;
-
-/// The symmetry that a spaceship or an oscillator must have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Symmetry {
-    /// Any, or none.
-    #[default]
-    None,
-    /// Left to right. In a room of odd width the axis is a column, and in an even one it lies between two.
-    Mirror,
-}
 
 #[derive(Clone, Debug)]
 enum Sought {
@@ -93,10 +82,11 @@ impl Finder {
         Self { limits: Limits { width: Some(width), height: Some(height), ..self.limits }, ..self }
     }
 
-    /// A spaceship or an oscillator has this symmetry.
+    /// A spaceship or an oscillator is the same from left to right. In a room of odd width the axis is a column, and
+    /// in an even one it lies between two.
     #[must_use]
-    pub fn symmetry(self, symmetry: Symmetry) -> Self {
-        Self { limits: Limits { is_mirrored: symmetry == Symmetry::Mirror, ..self.limits }, ..self }
+    pub fn mirrored(self) -> Self {
+        Self { limits: Limits { is_mirrored: true, ..self.limits }, ..self }
     }
 
     /// Looks for so many different patterns. It may end with fewer, even if there are more.

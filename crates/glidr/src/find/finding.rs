@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::io::save::Destination;
 use crate::job::rescue_as;
-use crate::output::Destination;
 use crate::pattern::Pattern;
 
 /// How a search ended. It prints as a word in lower case.

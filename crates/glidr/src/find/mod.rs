@@ -36,7 +36,7 @@ mod sat;
 mod tests;
 mod transitions;
 
-pub use finder::{Finder, Symmetry};
+pub use finder::Finder;
 pub use finding::{Finding, Outcome, Progress};
 pub use motion::Motion;
 
@@ -44,10 +44,10 @@ use std::collections::BTreeSet;
 
 use glidr_kernel::Parity;
 
-use crate::board::NEIGHBOURS;
-use crate::budget::Budget;
-use crate::error::Error;
-use crate::platform::{Allowance, Workers};
+use crate::base::budget::Budget;
+use crate::base::error::Error;
+use crate::base::platform::{Allowance, Workers};
+use crate::engine::board::NEIGHBOURS;
 use crate::rule::Rule;
 
 /// x and y.

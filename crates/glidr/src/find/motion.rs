@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use num_integer::Integer;
 
-use crate::error::{Error, Result, quoted};
+use crate::base::error::{Error, Result};
+use crate::base::message::quoted;
 
 /// How far a spaceship moves in one period, whichever way.
 ///

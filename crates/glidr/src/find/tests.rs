@@ -22,7 +22,7 @@ pub(super) fn all_patterns(
     [width, height]: Place,
 ) -> impl Iterator<Item = BTreeSet<Place>> {
     let place = move |bit: usize| [left + bit as i64 % width, top + bit as i64 / width];
-    (0..1u64 << (width * height)).map(move |bits| crate::bits::ones(bits).map(place).collect())
+    (0..1u64 << (width * height)).map(move |bits| glidr_kernel::bits::ones(bits).map(place).collect())
 }
 
 fn pattern_of(cells: &BTreeSet<Place>, rule: &Rule) -> Pattern {
@@ -125,8 +125,7 @@ fn a_search_that_is_stopped_again_and_again_does_all_its_work() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("search.json");
     for (width, outcome) in [(14, Outcome::None), (15, Outcome::Found)] {
-        let finder =
-            Finder::spaceship(&life(), "c/4".parse().unwrap()).symmetry(Symmetry::Mirror).width(width);
+        let finder = Finder::spaceship(&life(), "c/4".parse().unwrap()).mirrored().width(width);
         let finder = finder.checkpoint(&path, Duration::MAX).options(Options::new().threads(3));
         let mut stops = 0;
         let last = loop {
@@ -175,7 +174,7 @@ fn other_rules_and_impossible_rooms_are_refused() {
             .find()
             .is_err()
     );
-    assert!(Finder::spaceship(&life(), Motion::new(4, 1, 1)).symmetry(Symmetry::Mirror).find().is_err());
+    assert!(Finder::spaceship(&life(), Motion::new(4, 1, 1)).mirrored().find().is_err());
     assert!(
         Finder::predecessor(&load("random:99x99", "Life"), 1)
             .options(Options::new().memory(1 << 20))

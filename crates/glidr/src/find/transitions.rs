@@ -9,9 +9,9 @@ use std::cmp::Reverse;
 use glidr_kernel::Parity;
 use glidr_kernel::logic::{Map, bit_at_offset};
 
-use crate::bits::ones;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rule::{Lattice, Rule, SQUARE};
+use glidr_kernel::bits::ones;
 
 /// The first nine are the bits of a case of a [`Map`].
 pub(super) const CELLS: usize = 10;
@@ -47,31 +47,31 @@ pub(super) const fn digit(cell: usize, is_alive: bool) -> u16 {
 
 /// Two sets of the ten cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Cells {
+pub(super) struct CellSets {
     pub dead: u16,
     pub alive: u16,
 }
 
-impl Cells {
+impl CellSets {
     fn either(self) -> u16 {
         self.dead | self.alive
     }
 }
 
 /// For each cube: the cells that it knows, and the states that the cells have in the ways to complete it.
-fn cubes(map: &Map) -> Vec<[Cells; 2]> {
-    let mut known = vec![Cells::default()];
+fn cubes(map: &Map) -> Vec<[CellSets; 2]> {
+    let mut known = vec![CellSets::default()];
     for cell in 0..CELLS {
-        let dead = known.iter().map(|cells| Cells { dead: cells.dead | 1 << cell, ..*cells });
-        let alive = known.iter().map(|cells| Cells { alive: cells.alive | 1 << cell, ..*cells });
+        let dead = known.iter().map(|cells| CellSets { dead: cells.dead | 1 << cell, ..*cells });
+        let alive = known.iter().map(|cells| CellSets { alive: cells.alive | 1 << cell, ..*cells });
         known.extend(dead.chain(alive).collect::<Vec<_>>());
     }
-    let mut possible = vec![Cells::default(); CUBES];
+    let mut possible = vec![CellSets::default(); CUBES];
     for cube in (0..CUBES).rev() {
-        let Cells { dead, alive } = known[cube];
+        let CellSets { dead, alive } = known[cube];
         if let Some(unknown) = ones((ALL_CELLS ^ dead ^ alive).into()).next() {
             let [one, other] = [false, true].map(|state| possible[cube + usize::from(digit(unknown, state))]);
-            possible[cube] = Cells { dead: one.dead | other.dead, alive: one.alive | other.alive };
+            possible[cube] = CellSets { dead: one.dead | other.dead, alive: one.alive | other.alive };
         } else if map.lives(usize::from(alive) % Map::CASES) == (alive >> SUCCESSOR == 1) {
             possible[cube] = known[cube];
         }
@@ -91,7 +91,7 @@ impl Implication {
     const CELL: u8 = 0b1111;
 
     /// The first unknown cell that can have only one state. The cube that knows it then forces the next.
-    fn of([known, possible]: [Cells; 2]) -> Self {
+    fn of([known, possible]: [CellSets; 2]) -> Self {
         if possible.either() == 0 {
             return Self::CONFLICT;
         }
@@ -126,7 +126,7 @@ pub(super) fn implications(map: &Map) -> Vec<Implication> {
 
 /// Impossible cubes that cover all others, with no cell and no cube to spare: an irredundant set of the rule's
 /// prime implicates. Life has 190.
-pub(super) fn forbidden_cubes(map: &Map) -> Vec<Cells> {
+pub(super) fn forbidden_cubes(map: &Map) -> Vec<CellSets> {
     let cubes = cubes(map);
     let is_impossible = |cube: usize| cubes[cube][1].either() == 0;
     let is_prime = |&cube: &usize| {
@@ -134,9 +134,9 @@ pub(super) fn forbidden_cubes(map: &Map) -> Vec<Cells> {
         let without = |cell: usize| cube - usize::from(digit(cell, known.alive >> cell & 1 == 1));
         is_impossible(cube) && !ones(known.either().into()).map(without).any(is_impossible)
     };
-    let mut primes: Vec<Cells> = (0..CUBES).filter(is_prime).map(|cube| cubes[cube][0]).collect();
+    let mut primes: Vec<CellSets> = (0..CUBES).filter(is_prime).map(|cube| cubes[cube][0]).collect();
 
-    let covered = |cube: Cells| (0..=ALL_CELLS).filter(move |alive| alive & cube.either() == cube.alive);
+    let covered = |cube: CellSets| (0..=ALL_CELLS).filter(move |alive| alive & cube.either() == cube.alive);
     let mut covers = [0; 1 << CELLS];
     for alive in primes.iter().copied().flat_map(covered) {
         covers[usize::from(alive)] += 1;

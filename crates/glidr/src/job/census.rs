@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use super::saving::rescue_as;
 use super::{Control, Ending, Event};
-use crate::analysis::{Census, Search};
-use crate::error::Result;
-use crate::output::Destination;
-use crate::platform::draft::exists;
-use crate::platform::{Deadline, Stopwatch};
+use crate::base::error::Result;
+use crate::base::platform::atomic_file::exists;
+use crate::base::platform::{Deadline, Stopwatch};
+use crate::census::{Census, Search};
+use crate::io::save::Destination;
 
 /// Longer than a simulation's slice, since threads wait for the slowest soup at the end of each.
 const SLICE: Duration = Duration::from_millis(250);
@@ -81,7 +81,7 @@ impl CensusRun {
         &self.census
     }
 
-    /// Runs those of the soups that the census lacks, and any that an older method left unsettled, and writes the checkpoint whenever it is due.
+    /// Runs those of the soups that the census lacks, and writes the checkpoint whenever it is due.
     /// Afterwards, [`save`](Self::save) or [`suspend`](Self::suspend) keeps the last of them.
     pub fn extend(
         &mut self,
@@ -98,7 +98,7 @@ impl CensusRun {
                 Ok(_) => {}
                 Err(error) => return Ending::Failed(error),
             }
-            if self.census.is_complete(soups.clone()) {
+            if self.census.first_missing(soups.clone()).is_none() {
                 return Ending::Done;
             }
             if observer(Event::Counted(&self.census)) == Control::Stop {
@@ -129,7 +129,7 @@ impl CensusRun {
         let found = search.next_round(&self.census, soups, SLICE, &mut budget)?;
         let control = if budget.spent().is_some() { Control::Stop } else { Control::Continue };
         if let Some(found) = found {
-            self.census.add_round(&found)?;
+            self.census.merge(&found)?;
         }
         Ok(control)
     }

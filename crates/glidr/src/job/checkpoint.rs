@@ -6,17 +6,17 @@
 use std::path::Path;
 use std::time::Duration;
 
+use hmac_sha256::Hash as Sha256;
 use num_bigint::BigUint;
-use sha2::{Digest, Sha256};
 
 use super::saving::{Saved, save_or_move};
-use crate::error::{Error, Result};
-use crate::format::{Format, Loaded};
-use crate::input::Loader;
-use crate::output::Output;
+use crate::base::error::{Error, Result};
+use crate::base::platform::Stopwatch;
+use crate::base::platform::files::has_contents;
+use crate::io::format::{Format, Loaded};
+use crate::io::load::Loader;
+use crate::io::save::Output;
 use crate::pattern::{Notes, Pattern};
-use crate::platform::Stopwatch;
-use crate::platform::files::has_contents;
 
 const DIGEST_DIGITS: usize = 16;
 /// Follows the digests if the file holds the first generation at which the pattern is stable.
@@ -59,15 +59,30 @@ pub(super) struct Held {
     pub is_first_stable: bool,
 }
 
+/// Hashes what is written to it.
+struct Digest(Sha256);
+
+impl std::io::Write for Digest {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
 /// The digests of the patterns that a file's state has come from: the first, and perhaps a later one.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Job(Vec<String>);
 
 impl Job {
     pub fn starting_at(start: &Pattern) -> Result<Self> {
-        let mut digest = Sha256::new();
+        let mut digest = Digest(Sha256::new());
         Format::Macrocell.write(&start.with_notes(Notes::default()), &mut digest)?;
-        Ok(Self(vec![format!("{:x}", digest.finalize())[..DIGEST_DIGITS].into()]))
+        let digits = digest.0.finalize().map(|byte| format!("{byte:02x}")).concat();
+        Ok(Self(vec![digits[..DIGEST_DIGITS].into()]))
     }
 
     fn named_in(file: &Loaded) -> Self {

@@ -1,9 +1,9 @@
 //! Every cell that a pattern touches.
 
+use crate::base::error::Result;
 use crate::engine::Options;
-use crate::error::Result;
+use crate::engine::simulation::Simulation;
 use crate::pattern::Pattern;
-use crate::simulation::Simulation;
 
 impl Pattern {
     /// In state 1, every cell that is not dead now or in one of the next `generations`.

@@ -8,13 +8,13 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::checkpoint::Checkpoint;
-use super::{Control, Event, Observer};
-use crate::analysis::{Identifier, Identity, Kind};
-use crate::budget::SLICE;
+use super::{Control, Event, EventObserver};
+use crate::base::budget::SLICE;
+use crate::base::error::Result;
 use crate::engine::Options;
-use crate::error::Result;
+use crate::engine::simulation::Simulation;
+use crate::identify::{Identifier, Identity, Kind};
 use crate::pattern::Pattern;
-use crate::simulation::Simulation;
 
 /// Generations that are looked at beyond twice the limit.
 const MARGIN: u32 = 200;
@@ -32,7 +32,7 @@ impl LookAhead<'_> {
         &mut self,
         start: &Pattern,
         resumed: Option<&Pattern>,
-        observer: Observer,
+        observer: EventObserver,
     ) -> Result<Identity> {
         if let Some(resumed) = resumed {
             let identity = self.identify(resumed, observer)?;
@@ -43,7 +43,7 @@ impl LookAhead<'_> {
         self.identify(start, observer)
     }
 
-    fn identify(&mut self, pattern: &Pattern, observer: Observer) -> Result<Identity> {
+    fn identify(&mut self, pattern: &Pattern, observer: EventObserver) -> Result<Identity> {
         let first = pattern.generation();
         let most = self.limit.and_then(|limit| u64::try_from((limit - first) * 2u32 + MARGIN).ok());
         let identifier = Identifier::new()
@@ -71,7 +71,7 @@ impl LookAhead<'_> {
         start: &Pattern,
         generations: u64,
         follower: &mut Option<Simulation>,
-        observer: Observer,
+        observer: EventObserver,
     ) -> Result<()> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
         let reached = start.generation() + generations;

@@ -28,6 +28,7 @@
 //! # Ok::<(), glidr::Error>(())
 //! ```
 
+#[cfg(feature = "census")]
 mod census;
 mod checkpoint;
 mod envelope;
@@ -42,6 +43,7 @@ use std::path::Path;
 
 use num_bigint::BigUint;
 
+#[cfg(feature = "census")]
 pub use census::CensusRun;
 pub use checkpoint::Checkpoint;
 pub use run::Run;
@@ -49,9 +51,12 @@ pub(crate) use saving::rescue_as;
 pub use saving::{Saved, rescue, save, save_while};
 pub use series::{Sample, Series, Spacing, populations, sample_times, times_every};
 
-use crate::analysis::{Census, Identity};
-use crate::error::Error;
-use crate::simulation::Simulation;
+use crate::base::error::Error;
+use crate::base::warning::Warning;
+#[cfg(feature = "census")]
+use crate::census::Census;
+use crate::engine::simulation::Simulation;
+use crate::identify::Identity;
 
 /// What a job tells its observer.
 #[derive(Debug)]
@@ -70,9 +75,10 @@ pub enum Event<'a> {
     /// A simulation is at a generation that [`Run::report_every`] asks for.
     Report(&'a mut Simulation),
     /// A search has done a moment's work.
+    #[cfg(feature = "census")]
     Counted(&'a Census),
-    /// Something is doubtful, in a sentence.
-    Warning(&'a str),
+    /// Something is doubtful.
+    Warning(&'a Warning),
     /// Something failed that is no reason to end the job, such as one save of its checkpoint.
     Setback(&'a Error),
     /// A run's result could not go where it was meant to, and is in this file instead.
@@ -106,9 +112,9 @@ pub enum Ending {
     NeverStable(Box<Identity>),
 }
 
-type Observer<'a> = &'a mut dyn FnMut(Event<'_>) -> Control;
+type EventObserver<'a> = &'a mut dyn FnMut(Event<'_>) -> Control;
 
-fn warn(warnings: &[String], observer: Observer) {
+fn warn(warnings: &[Warning], observer: EventObserver) {
     for warning in warnings {
         observer(Event::Warning(warning));
     }

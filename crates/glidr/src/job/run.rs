@@ -20,14 +20,15 @@ use num_integer::Integer;
 use super::checkpoint::{Checkpoint, Held, Job};
 use super::look_ahead::{LookAhead, is_endless};
 use super::saving::{rescue, save};
-use super::{Control, Ending, Event, Observer, warn};
-use crate::budget::SLICE;
+use super::{Control, Ending, Event, EventObserver, warn};
+use crate::base::budget::SLICE;
+use crate::base::error::Result;
+use crate::base::platform::Stopwatch;
+use crate::base::warning::WarningKind;
 use crate::engine::Options;
-use crate::error::Result;
-use crate::output::Output;
+use crate::engine::simulation::Simulation;
+use crate::io::save::Output;
 use crate::pattern::Pattern;
-use crate::platform::Stopwatch;
-use crate::simulation::Simulation;
 
 /// A result that took less than this is cheaper to make again than to find in a stray file.
 const WORTH_RESCUE: Duration = Duration::from_secs(1);
@@ -143,7 +144,7 @@ impl Run {
         Ok(saved.path)
     }
 
-    fn advance_observed(&mut self, simulation: &mut Simulation, observer: Observer) -> Result<Ending> {
+    fn advance_observed(&mut self, simulation: &mut Simulation, observer: EventObserver) -> Result<Ending> {
         let first = simulation.generation().clone();
         let limit = self.limit.clone().unwrap_or_else(|| first.clone());
         if limit < first {
@@ -188,7 +189,11 @@ impl Run {
     }
 
     /// Only a file that exists can be locked, so a new checkpoint is written before any work is done.
-    fn open_checkpoint(&mut self, simulation: &mut Simulation, observer: Observer) -> Result<Option<Held>> {
+    fn open_checkpoint(
+        &mut self,
+        simulation: &mut Simulation,
+        observer: EventObserver,
+    ) -> Result<Option<Held>> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(None) };
         let present = simulation.pattern()?;
         let held = checkpoint.open(&present)?;
@@ -204,7 +209,7 @@ impl Run {
         simulation: &mut Simulation,
         held: Option<Held>,
         options: &Options,
-        observer: Observer,
+        observer: EventObserver,
     ) -> Result<Course> {
         let start = self.start.insert(simulation.pattern()?);
         if let Some(Held { pattern, is_first_stable: true }) = held {
@@ -225,7 +230,7 @@ impl Run {
         let target = match limit {
             None if is_endless => return Ok(Course::End(Ending::NeverStable(identity.into()))),
             Some(limit) if is_endless || *limit < end => {
-                observer(Event::Warning(&format!("it has not settled by generation {limit}")));
+                observer(Event::Warning(&WarningKind::NotSettled(limit.clone()).into()));
                 limit.clone()
             }
             _ => end.clone(),
@@ -246,7 +251,7 @@ impl Run {
         first: &BigUint,
         target: &BigUint,
         simulation: &mut Simulation,
-        observer: Observer,
+        observer: EventObserver,
     ) -> Result<Ending> {
         simulation.expect_to_reach(target);
         let mut report_every = self.report_every.clone();
@@ -283,7 +288,7 @@ impl Run {
     }
 
     /// Returns the checkpoint's file, if there is one and it now holds the pattern.
-    fn try_checkpoint(&mut self, pattern: &Pattern, observer: Observer) -> Option<PathBuf> {
+    fn try_checkpoint(&mut self, pattern: &Pattern, observer: EventObserver) -> Option<PathBuf> {
         match self.checkpoint.as_mut()?.save(pattern, self.stable_at.as_ref() == Some(pattern.generation())) {
             Ok(saved) => {
                 warn(&saved.warnings, observer);
@@ -297,7 +302,7 @@ impl Run {
     }
 
     /// The result is meant for the output or, if there is none, for the checkpoint.
-    fn save_result(&mut self, pattern: &Pattern, observer: Observer) -> Result<()> {
+    fn save_result(&mut self, pattern: &Pattern, observer: EventObserver) -> Result<()> {
         let (outcome, is_worth_rescue) = match (self.output.clone(), &mut self.checkpoint) {
             (Some(output), _) => {
                 let is_kept = self.try_checkpoint(pattern, observer).is_some();
@@ -320,9 +325,10 @@ impl Run {
 }
 
 /// The present generation or, if a GPU fails to give that, the last one that it gave.
-fn last_state(simulation: &mut Simulation, observer: Observer) -> Result<Pattern> {
+fn last_state(simulation: &mut Simulation, observer: EventObserver) -> Result<Pattern> {
     simulation.pattern().or_else(|error| {
-        observer(Event::Warning(&format!("{error}; going back to generation {}", simulation.generation())));
+        let generation = simulation.generation().clone();
+        observer(Event::Warning(&WarningKind::WentBack { error, generation }.into()));
         simulation.pattern()
     })
 }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{ErrorKind, Result};
-use crate::output::Output;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::platform::atomic_file::rescue_folders;
+use crate::base::warning::{Warning, WarningKind};
+use crate::io::save::Output;
 use crate::pattern::Pattern;
-use crate::platform::draft::rescue_folders;
 
 /// Where a pattern went.
 #[derive(Clone, Debug)]
@@ -13,8 +14,8 @@ use crate::platform::draft::rescue_folders;
 pub struct Saved {
     /// The file that was written.
     pub path: PathBuf,
-    /// What its format cannot keep, and why it is not the file that was asked for; a sentence each.
-    pub warnings: Vec<String>,
+    /// What its format cannot keep, and why it is not the file that was asked for.
+    pub warnings: Vec<Warning>,
 }
 
 /// Like [`Output::save`], but a pattern that is too large for the format goes to a new macrocell file beside it.
@@ -48,7 +49,7 @@ pub(super) fn save_or_move(
             let other = instead(output)?;
             other.save_while(pattern, go_on)?;
             *output = other;
-            vec![format!("{error}; it is saved as {} instead", output.path().display())]
+            vec![WarningKind::SavedElsewhere { error, path: output.path().display().to_string() }.into()]
         }
         outcome => outcome?,
     };

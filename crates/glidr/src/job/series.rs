@@ -5,11 +5,11 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::{Control, Ending, Event};
-use crate::budget::SLICE;
+use crate::base::budget::SLICE;
+use crate::base::error::{Error, Result};
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::engine::simulation::Simulation;
 use crate::pattern::Pattern;
-use crate::simulation::Simulation;
 
 /// A longer even step is rounded up to a power of two.
 const LONGEST_EXACT_STEP: u32 = 100;

@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::cells::Point;
-
 /// A rectangle of cells, such as the smallest that holds all of a pattern.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -62,3 +60,6 @@ impl Bounds {
         [range(&self.x, &self.width), range(&self.y, &self.height)]
     }
 }
+
+/// x and y.
+pub(crate) type Point = [BigInt; 2];

@@ -8,14 +8,13 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 pub(super) use super::bounds::Bounds;
+use super::bounds::Point;
+use super::quadtree::square::Leaf;
+use super::quadtree::tree::Tree;
+use super::random::Soup;
 use super::rows::{REACH, Rows};
-use super::soup::Soup;
-use super::tree::{Leaf, Tree};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rule::Topology;
-
-/// x and y.
-pub(crate) type Point = [BigInt; 2];
 
 /// A tree with more leaves than this is too large to be spelled out row by row.
 const MOST_LEAVES: u64 = 1 << 21;
@@ -44,7 +43,7 @@ impl Cells {
         match self {
             Self::Rows(origin, rows) => Form::Rows(origin, rows),
             Self::Tree(tree) => Form::Tree(tree),
-            Self::Soup(soup) => soup.cells().form(),
+            Self::Soup(soup) => Form::Rows(&soup.corner, soup.rows()),
         }
     }
 

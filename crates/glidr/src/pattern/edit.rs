@@ -4,11 +4,10 @@ use std::hash::{Hash, Hasher};
 
 use num_bigint::BigInt;
 
-use super::Notes;
-use super::operations::SetOperation;
-use super::rebuild::Mirror;
-use super::{Bounds, Cells, Pattern, Point, Rows};
-use crate::error::{Error, Result};
+use super::quadtree::rebuild::Mirror;
+use super::transform::SetOperation;
+use super::{Bounds, Cells, Notes, Pattern, Point, Rows};
+use crate::base::error::{Error, Result};
 use crate::rule::{BOUNDARY, Rule};
 
 /// The result of each of these keeps the rule, generation and comments of `self`. It is an error for

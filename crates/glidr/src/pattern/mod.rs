@@ -3,32 +3,33 @@
 mod bounds;
 mod cells;
 mod edit;
-mod operations;
+pub(crate) mod frame;
 mod operators;
 mod placement;
 pub(crate) mod quadtree;
-mod rebuild;
+mod random;
 mod rows;
-mod soup;
 mod states;
 mod summary;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;
-mod tree;
+mod transform;
 
 use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
 pub use bounds::Bounds;
-pub(crate) use cells::{Cells, Form, Point};
+pub(crate) use bounds::Point;
+pub(crate) use cells::{Cells, Form};
 pub(crate) use placement::{fits, placed};
-pub(crate) use rows::{MOST_PLANES, REACH, Rows, Run, Word, low_bits, occupied};
-pub(crate) use soup::Soup;
+pub(crate) use quadtree::square::{LEAF, LEAF_LOG, Leaf, Quad};
+pub(crate) use quadtree::tree::Tree;
+pub(crate) use random::Soup;
+pub(crate) use rows::{CellRun, MOST_PLANES, REACH, Rows, Word, low_bits, occupied};
 pub use states::Cell;
 pub(crate) use summary::{CountedSquare, Summary};
-pub(crate) use tree::{LEAF, LEAF_LOG, Leaf, Quad, Tree};
 
 use crate::rule::Rule;
 

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
 use super::Pattern;
-use super::operations::SetOperation;
+use super::transform::SetOperation;
 
 macro_rules! operator {
     ($name:ident, $method:ident, $operation:ident, $named:literal) => {

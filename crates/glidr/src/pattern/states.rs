@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::edit::check_on_grid;
 use super::{Cells, Notes, Pattern, Point, REACH, Rows, Word, placed};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rule::Rule;
 
 const WORD_CELLS: usize = u64::BITS as usize;

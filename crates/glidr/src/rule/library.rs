@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use super::family::table::{Origin, Table};
 use super::family::{self, Named};
 use super::notation::{foreign_family, strip_suffix};
-use crate::error::{Error, Result, quoted};
-use crate::platform::files::{self, SizeLimit};
-use crate::platform::rule_folders;
-use crate::text::{self, did_you_mean, key_of};
+use crate::base::error::{Error, Result};
+use crate::base::message::quoted;
+use crate::base::platform::files::{self, SizeLimit};
+use crate::base::platform::rule_folders;
+use crate::base::text::{self, did_you_mean, key_of};
 
 const FILE_LIMIT: SizeLimit = SizeLimit { bytes: 64 << 20, in_words: "64 MiB, the limit for a rule file" };
 
@@ -112,7 +113,7 @@ impl Library {
         }
         if name.trim().is_empty() {
             return Error::invalid(
-                "the rule is missing: write it like B3/S23, or with a grid like B3/S23:P64,64",
+                "an empty name is not a rule: write one like B3/S23, or with a grid like B3/S23:P64,64",
             );
         }
         if !looks_like_a_name(name) {

@@ -18,6 +18,7 @@ mod isotropic;
 mod lattice;
 mod library;
 mod notation;
+mod states;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -43,10 +44,12 @@ pub(crate) use library::{Bundled, Library};
 pub(crate) use symmetry::{SQUARE, Transform};
 pub(crate) use topology::{Join, Topology};
 
-use crate::error::{Error, Result};
-use crate::platform::Machine;
+use crate::base::error::{Error, Result};
+use crate::base::platform::Machine;
 use empty_space::EmptySpace;
 use family::{Family, Named};
+use notation::LIFE_NAME;
+use states::planes_for;
 
 /// A rule and the grid that it runs on. The default is Conway's, `B3/S23`, on the unbounded plane.
 ///
@@ -77,11 +80,6 @@ struct Definition {
     symmetries: OnceLock<Vec<Transform>>,
     kernel: OnceLock<Arc<Kernel>>,
 }
-
-/// A state is a byte.
-const MOST_STATES: usize = 256;
-
-const LIFE_NAME: &str = "B3/S23";
 
 /// Most patterns are in Conway's rule, and all of those share this, and so one kernel.
 static LIFE: LazyLock<Arc<Definition>> = LazyLock::new(|| {
@@ -347,10 +345,6 @@ impl Rule {
     pub(crate) fn lines_to_carry(&self) -> Vec<String> {
         self.family().lines_to_carry(&self.definition.name)
     }
-}
-
-fn planes_for(states: usize) -> usize {
-    (states - 1).ilog2() as usize + 1
 }
 
 impl Default for Rule {

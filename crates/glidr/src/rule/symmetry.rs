@@ -4,10 +4,7 @@
 //! the square one sheared so that NE and SW are no longer neighbours. Each family says which of them
 //! it keeps, with the help of the two tests here.
 
-use glidr_kernel::Parity;
-use glidr_kernel::logic::{Map, Neighbourhood, bit_at_offset};
-
-use super::family::Family;
+use glidr_kernel::logic::Neighbourhood;
 
 /// A linear map of the plane: the new x and the new y, each from x and y.
 pub(crate) type Transform = [[i64; 2]; 2];
@@ -41,7 +38,7 @@ fn hexagonal() -> Vec<Transform> {
     transforms
 }
 
-fn apply([new_x, new_y]: Transform, x: i64, y: i64) -> (i64, i64) {
+pub(super) fn apply([new_x, new_y]: Transform, x: i64, y: i64) -> (i64, i64) {
     (new_x[0] * x + new_x[1] * y, new_y[0] * x + new_y[1] * y)
 }
 
@@ -58,19 +55,5 @@ pub(super) fn keeps_neighbourhood(transform: Transform, neighbourhood: &Neighbou
     neighbourhood.cells().all(|(dx, dy, weight)| {
         let (dx, dy) = apply(transform, dx, dy);
         neighbourhood.weight_at(dx, dy) == weight
-    })
-}
-
-/// Whether each 3x3 block of cells in states 0 and 1 has the same outcome as its image. That is enough
-/// for a rule of range 1 that tells only live neighbours from others.
-pub(super) fn keeps_every_case(transform: Transform, family: &dyn Family) -> bool {
-    let background = family.empty_space().at(Parity::Even);
-    (0..Map::CASES).all(|case| {
-        let original = |dx, dy| bit_at_offset(dx, dy).map_or(0, |bit| (case >> bit & 1) as u8);
-        let image = |dx, dy| {
-            let (dx, dy) = apply(transform, dx, dy);
-            original(dx, dy)
-        };
-        family.next_state(background, &original) == family.next_state(background, &image)
     })
 }

@@ -1,14 +1,15 @@
 //! What the terminal viewer shows: the board, a line of status, and a line for messages and prompts.
 
 use glidr::BigUint;
-use glidr_session::{Host, Playback, Snapshot};
+use glidr_viewer::{Host, Playback, Snapshot};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph};
 
-use super::{Screen, board};
+use super::board;
+use super::screen::Screen;
 use crate::progress::brief;
 use crate::report::printable;
 

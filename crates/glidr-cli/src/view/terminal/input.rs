@@ -1,32 +1,17 @@
 //! Keys and the mouse.
 
-use glidr_session::{Command, Coordinate, Edit, Host};
+use glidr_viewer::{Command, Coordinate, Edit, Host};
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::Position;
 
-use super::Screen;
-use super::prompt::{Field, Prompt, Question};
+use super::screen::{Drag, Field, Prompt, Question, Screen, Stroke};
 
 const ZOOM_IN: i32 = -1;
 const ZOOM_OUT: i32 = 1;
 /// So many presses of a key pan by the height of the board.
 const PANS_PER_SCREEN: i64 = 6;
-
-/// What the mouse does while a button is down.
-#[derive(Clone, Copy)]
-pub enum Drag {
-    Draw { state: u8 },
-    Pan { from: Position },
-}
-
-/// Whether a drawn cell is undone by itself or with those before it.
-#[derive(Clone, Copy, PartialEq)]
-enum Stroke {
-    Begins,
-    Continues,
-}
 
 impl Screen<'_> {
     pub fn handle(&mut self, event: &Event) {

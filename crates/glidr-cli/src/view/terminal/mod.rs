@@ -5,6 +5,7 @@ mod camera;
 mod draw;
 mod input;
 mod prompt;
+mod screen;
 
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
@@ -12,7 +13,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use glidr_session::{Command, Host};
+use glidr_viewer::{Command, Host};
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
 use ratatui::crossterm::{cursor, execute};
 use ratatui::layout::Rect;
@@ -21,28 +22,12 @@ use super::host::ThreadedHost;
 use crate::failure::Failure;
 use crate::stop::Watch;
 use camera::{Camera, Cell};
-use input::Drag;
-use prompt::Prompt;
+use screen::Screen;
 
 /// The time between drawings while the pattern moves, and while it does not.
 const MOVING_INTERVAL: Duration = Duration::from_millis(16);
 const IDLE_INTERVAL: Duration = Duration::from_millis(100);
 const MOST_WAITING_EVENTS: usize = 256;
-
-/// What the terminal viewer knows beyond the session.
-struct Screen<'a> {
-    host: &'a ThreadedHost,
-    camera: Camera,
-    /// The cell that the keys act on.
-    cursor: Cell,
-    follows_pattern: bool,
-    drag: Option<Drag>,
-    prompt: Option<Prompt>,
-    /// For the last line, unless there is a prompt.
-    message: String,
-    shows_help: bool,
-    has_quit: bool,
-}
 
 /// Restores the terminal when it is dropped, also by a panic.
 struct RestoreOnDrop;
@@ -124,10 +109,10 @@ impl<'a> Screen<'a> {
     }
 
     fn send(&mut self, command: Command) {
-        self.report(glidr_session::apply(self.host, command));
+        self.report(glidr_viewer::apply(self.host, command));
     }
 
-    fn report(&mut self, outcome: Result<Vec<String>, glidr_session::Error>) {
+    fn report(&mut self, outcome: Result<Vec<String>, glidr_viewer::Error>) {
         self.message = match outcome {
             Ok(notes) => notes.join(" "),
             Err(error) => Failure::from(error).to_string(),

@@ -1,56 +1,12 @@
 //! What is asked on the last line, and what comes of the answer.
 
-use std::fmt;
 use std::path::Path;
 
 use glidr::{Output, job};
-use glidr_session::{Command, Edit, Error, Host};
+use glidr_viewer::{Command, Edit, Error, Host};
 use ratatui::crossterm::event::KeyCode;
 
-use super::Screen;
-
-pub enum Prompt {
-    Text { field: Field, typed: String },
-    Confirm(Question),
-}
-
-/// Something that the user types.
-#[derive(Clone, Copy)]
-pub enum Field {
-    Generation,
-    Rule,
-    Path,
-}
-
-/// Something to which the user says yes or no.
-pub enum Question {
-    Overwrite { path: String },
-    Rule { typed: String, loss: String },
-    New,
-    Quit,
-}
-
-impl fmt::Display for Prompt {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Text { field, typed } => write!(out, "{}: {typed}_", field.label()),
-            Self::Confirm(Question::Overwrite { path }) => write!(out, "Replace {path}? (y/n)"),
-            Self::Confirm(Question::Rule { loss, .. }) => write!(out, "{loss} Go on? (y/n)"),
-            Self::Confirm(Question::New) => write!(out, "Start afresh and lose the unsaved edits? (y/n)"),
-            Self::Confirm(Question::Quit) => write!(out, "Quit and lose the unsaved edits? (y/n)"),
-        }
-    }
-}
-
-impl Field {
-    fn label(self) -> &'static str {
-        match self {
-            Self::Generation => "Go to generation",
-            Self::Rule => "Rule",
-            Self::Path => "Save as (.rle, .mc, .cells, .lif, .txt)",
-        }
-    }
-}
+use super::screen::{Field, Prompt, Question, Screen};
 
 impl Screen<'_> {
     pub fn ask_for(&mut self, field: Field) {
@@ -84,7 +40,7 @@ impl Screen<'_> {
     fn submit(&mut self, field: Field, typed: String) {
         match field {
             Field::Generation => self.send(Command::GoTo(typed)),
-            Field::Rule => match glidr_session::apply(self.host, Command::Edit(Edit::Rule(typed.clone()))) {
+            Field::Rule => match glidr_viewer::apply(self.host, Command::Edit(Edit::Rule(typed.clone()))) {
                 Err(Error::WouldLose(loss)) => self.confirm(Question::Rule { typed, loss }),
                 outcome => self.report(outcome),
             },
@@ -111,7 +67,11 @@ impl Screen<'_> {
                 if let Some(receipt) = receipt {
                     self.send(Command::Saved(receipt));
                 }
-                self.message = format!("Saved {}. {}", saved.path.display(), saved.warnings.join(" "));
+                self.message = format!(
+                    "Saved {}. {}",
+                    saved.path.display(),
+                    glidr_viewer::wording::sentences(&saved.warnings).join(" ")
+                );
             }
             Err(error) => self.message = error.to_string(),
         }

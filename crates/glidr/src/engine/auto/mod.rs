@@ -9,8 +9,8 @@
 //!     policy.observe(what happened)
 //! ```
 
-mod cycle;
 mod policy;
+mod repetition;
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -19,14 +19,16 @@ use num_bigint::BigUint;
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::idle::Idle;
-use super::table::CostFollows;
-use super::{Engine, EngineKind, Setup, Spec, State};
-use crate::error::{Error, Result};
+use super::interface::{Engine, Setup, State};
+use super::kind::CostFollows;
+use super::{EngineKind, Spec};
+use crate::base::error::{Error, Result};
+use crate::base::platform::{Deadline, Stopwatch};
+use crate::base::warning::Warning;
 use crate::pattern::Bounds;
-use crate::platform::{Deadline, Stopwatch};
-use crate::render::Viewport;
-use cycle::CycleWatch;
-use policy::{Decision, Event, Facts, Measurement, Policy, TRIAL_ROUND, TRIAL_ROUNDS, Trial};
+use crate::pattern::frame::Viewport;
+use policy::{Decision, Facts, Measurement, Observation, Policy, TRIAL_ROUND, TRIAL_ROUNDS, Trial};
+use repetition::CycleWatch;
 
 pub(super) const SPEC: Spec = Spec {
     kind: EngineKind::Auto,
@@ -94,7 +96,7 @@ impl Auto {
             has_started: false,
             spare: None,
             failures: Vec::new(),
-            cycle: if facts.is_a_bet() { None } else { Some(CycleWatch::new(false)) },
+            cycle: if facts.has_hashlife() { None } else { Some(CycleWatch::new(false)) },
             first_generation: state.generation.clone(),
             horizon: BigUint::ZERO,
             is_stepwise: false,
@@ -129,10 +131,10 @@ impl Auto {
         };
         let event = outcome.unwrap_or_else(|error| {
             self.failures.push((engine_at_risk, error));
-            Event::Failed(engine_at_risk)
+            Observation::Failed(engine_at_risk)
         });
         self.policy.observe(event);
-        Ok(matches!(event, Event::Ran(_)))
+        Ok(matches!(event, Observation::Ran(_)))
     }
 
     fn has_failed(&self, engine: EngineKind) -> bool {
@@ -145,7 +147,13 @@ impl Auto {
         own.unwrap_or(&self.failures[0]).1.clone()
     }
 
-    fn run(&mut self, target: &BigUint, generations: f64, seconds: f64, deadline: Deadline) -> Result<Event> {
+    fn run(
+        &mut self,
+        target: &BigUint,
+        generations: f64,
+        seconds: f64,
+        deadline: Deadline,
+    ) -> Result<Observation> {
         if !self.has_started {
             self.move_to(self.engine.kind())?;
         }
@@ -167,10 +175,10 @@ impl Auto {
         }
 
         let looking = self.cost_of_looks();
-        let is_steady = !learns(self.engine.kind());
+        let is_direct = !remembers(self.engine.kind());
         let effort = self.engine.effort() - effort_before;
-        let is_counted = is_steady && policy_stop.as_ref() == Some(self.generation());
-        Ok(Event::Ran(Measurement {
+        let is_counted = is_direct && policy_stop.as_ref() == Some(self.generation());
+        Ok(Observation::Ran(Measurement {
             generations,
             seconds: seconds + looking,
             effort: effort + looking,
@@ -214,8 +222,8 @@ impl Auto {
         Ok(())
     }
 
-    fn survey(&mut self) -> Result<Event> {
-        Ok(Event::Surveyed { spread: self.engine.snapshot()?.cells.spread() })
+    fn survey(&mut self) -> Result<Observation> {
+        Ok(Observation::Surveyed { spread: self.engine.snapshot()?.cells.spread() })
     }
 
     /// The present state or, if a device fails to give that, the last one that it gave.
@@ -234,7 +242,7 @@ impl Auto {
     }
 
     /// A rival that fails, for lack of the memory that the holder has say, has only lost this trial.
-    fn try_rival(&mut self, engine: EngineKind) -> Event {
+    fn try_rival(&mut self, engine: EngineKind) -> Observation {
         let stopwatch = Stopwatch::start();
         let unknown = f64::INFINITY;
         let mut trial =
@@ -244,7 +252,7 @@ impl Auto {
         if is_on_device(engine) {
             self.spare = rival;
         }
-        Event::Tried(Trial { seconds: stopwatch.seconds(), ..trial })
+        Observation::Tried(Trial { seconds: stopwatch.seconds(), ..trial })
     }
 
     /// The rival's generations are not kept, so that a trial can look past the caller's target.
@@ -265,10 +273,10 @@ impl Auto {
         Ok(rival)
     }
 
-    fn move_to(&mut self, kind: EngineKind) -> Result<Event> {
+    fn move_to(&mut self, kind: EngineKind) -> Result<Observation> {
         let state = self.state()?;
         let old_kind = self.engine.kind();
-        let has_learnt = self.has_started && learns(old_kind);
+        let has_learnt = self.has_started && remembers(old_kind);
         let keeps_old = has_learnt && self.engine.memory() < self.setup.memory.bytes() / SPARE_SHARE;
         if has_learnt && !keeps_old {
             // It may fill the memory, so it goes first.
@@ -288,11 +296,11 @@ impl Auto {
         if is_on_device(kind) || is_on_device(old_kind) {
             self.restart_cycle_watch();
         }
-        Ok(Event::Moved(kind))
+        Ok(Observation::Moved(kind))
     }
 }
 
-fn learns(kind: EngineKind) -> bool {
+fn remembers(kind: EngineKind) -> bool {
     kind.cost_follows().is_some_and(CostFollows::is_novelty)
 }
 
@@ -353,7 +361,7 @@ impl Engine for Auto {
         self.engine.kind()
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Vec<Warning> {
         self.engine.warnings()
     }
 }
@@ -371,7 +379,7 @@ mod tests {
         let mut auto = Auto::new(&Setup::new(soup.rule(), &Options::new()).unwrap(), &State::of(&soup));
         auto.engine = Box::new(lost_after(&soup, 7));
         auto.has_started = true;
-        auto.policy.observe(Event::Moved(EngineKind::Gpu));
+        auto.policy.observe(Observation::Moved(EngineKind::Gpu));
         auto.advance(&107u32.into(), Deadline::NEVER).unwrap();
         let State { cells, generation } = auto.snapshot().unwrap();
         assert!(

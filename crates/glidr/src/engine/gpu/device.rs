@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 use wgpu::{Buffer, BufferUsages, DeviceType};
 
 use super::capabilities::Capabilities;
-use crate::error::{Error, Result};
-use crate::platform::Machine;
+use crate::base::error::{Error, Result};
+use crate::base::platform::Machine;
 
 /// Which adapters will do.
 #[derive(Clone, Copy)]

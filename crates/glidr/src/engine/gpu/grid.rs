@@ -12,8 +12,8 @@ use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePipeline};
 use super::device::Device;
 use super::layout::Layout;
 use super::pipelines::{Bindings, Job, Pipelines, dispatch};
-use crate::error::Result;
-use crate::platform::Stopwatch;
+use crate::base::error::Result;
+use crate::base::platform::Stopwatch;
 
 /// Cells travel between host and device in pieces of about this size.
 const TRANSFER_BYTES: usize = 32 << 20;

@@ -17,7 +17,7 @@
 use std::ops::Range;
 
 use super::capabilities::{Capabilities, Exchange};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rule::{Join, Topology};
 
 /// The generations of a full pass.

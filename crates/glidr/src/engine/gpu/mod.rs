@@ -44,6 +44,7 @@ mod circuit;
 mod device;
 mod grid;
 mod layout;
+mod names;
 mod pipelines;
 mod seams;
 mod self_check;
@@ -57,17 +58,19 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::{CostFollows, Engine, EngineKind, Setup, Spec, State, advance_in_slices};
-use crate::error::{Error, Result};
+use super::interface::{Engine, Setup, State, advance_in_slices};
+use super::{CostFollows, EngineKind, Spec};
+use crate::base::error::{Error, Result};
+use crate::base::platform::{Deadline, Stopwatch};
+use crate::base::warning::{Warning, WarningKind};
 use crate::pattern::{Bounds, Cells, Point};
-use crate::platform::{Deadline, Stopwatch};
 use crate::rule::Rule;
 use circuit::RulePair;
 use device::{Adapters, Device};
 use grid::{DeviceGrid, Passes};
 use layout::{DEPTH, Layout};
 use pipelines::Pipelines;
-use transfer::Summary;
+use transfer::DeviceSummary;
 use tuning::Tuner;
 
 /// How often the state is read back, in case the device is lost.
@@ -96,12 +99,12 @@ struct Gpu {
     tuner: Tuner,
     generation: BigUint,
     /// Of the generation on the device. It is taken with every advance, so that asking cannot fail.
-    summary: Summary,
+    summary: DeviceSummary,
     /// The last state that the host had.
     last_read: State,
     next_read_back: Deadline,
     failure: Option<Error>,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Gpu {
@@ -113,14 +116,10 @@ impl Gpu {
 
         let name = &device.name;
         if device.is_software {
-            gpu.warnings.push(format!(
-                "{name} is a software adapter, not a graphics card; the grid engine is far faster"
-            ));
+            gpu.warnings.push(WarningKind::SoftwareAdapter(name.clone()).into());
         }
         if gpu.grid.layout.capabilities.exchange != layout.capabilities.exchange {
-            gpu.warnings.push(format!(
-                "the subgroups of {name} gave wrong cells in a test, so the slower workgroup memory is used"
-            ));
+            gpu.warnings.push(WarningKind::FaultySubgroups(name.clone()).into());
         }
         Ok(gpu)
     }
@@ -248,7 +247,7 @@ impl Engine for Gpu {
         EngineKind::Gpu
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Vec<Warning> {
         self.warnings.clone()
     }
 }

@@ -10,7 +10,7 @@ use super::circuit::RulePair;
 use super::device::Device;
 use super::layout::Layout;
 use super::shader;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::rule::Rule;
 
 /// Work on the device other than stepping.

@@ -12,7 +12,7 @@
 use std::collections::BTreeMap;
 
 use super::layout::{Layout, WORD_CELLS};
-use super::shader::{block, mask, word};
+use super::names::{block, mask, word};
 
 /// Where a piece of a loaded block comes from.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

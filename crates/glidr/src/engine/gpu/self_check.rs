@@ -19,10 +19,11 @@ use super::device::Device;
 use super::grid::{DeviceGrid, Passes};
 use super::layout::{DEPTH, Layout};
 use super::pipelines::Pipelines;
-use crate::engine::{EngineKind, Setup, State};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::platform::{Allowance, Deadline};
+use crate::engine::EngineKind;
+use crate::engine::interface::{Setup, State};
 use crate::pattern::{Cells, Soup};
-use crate::platform::{Allowance, Deadline};
 use crate::rule::Rule;
 
 /// Enough bands to give work to many teams of a workgroup, however narrow the grid is.

@@ -208,7 +208,7 @@ fn subgroups_that_are_not_full_give_way_to_workgroup_memory() {
 
     let mut gpu = Gpu::checked(&setup_for(&pattern), &State::of(&pattern), &device, &layout).unwrap();
     assert_eq!(gpu.grid.layout.capabilities.exchange, Exchange::WorkgroupMemory);
-    assert!(gpu.warnings().iter().any(|warning| warning.contains("workgroup memory")));
+    assert!(gpu.warnings().iter().any(|warning| warning.to_string().contains("workgroup memory")));
     check(&pattern, &mut gpu, &[17]);
 }
 
@@ -276,7 +276,7 @@ fn a_software_adapter_is_named_and_never_taken_for_hardware() {
     let pattern = life('T', [10, 10]);
     let warnings = start(&setup_for(&pattern), &State::of(&pattern)).unwrap().warnings();
     let naming_it = format!("{} is a software adapter", info.name);
-    assert_eq!(warnings.iter().any(|warning| warning.contains(&naming_it)), is_software);
+    assert_eq!(warnings.iter().any(|warning| warning.to_string().contains(&naming_it)), is_software);
 }
 
 /// An engine whose device was lost after so many generations.

@@ -13,7 +13,7 @@ use num_traits::ToPrimitive;
 use super::grid::{DeviceGrid, Side};
 use super::layout::Layout;
 use super::pipelines::{Chore, Job, dispatch};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pattern::{Cells, Rows, Soup};
 use crate::rule::Topology;
 
@@ -24,7 +24,7 @@ const COUNT_OPERATIONS: u64 = 20;
 const FILL_OPERATIONS: u64 = 160;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Summary {
+pub(super) struct DeviceSummary {
     pub population: u64,
     /// The ranges of x and y that hold every cell, from the grid's corner.
     pub extent: Option<[Range<i64>; 2]>,
@@ -43,11 +43,11 @@ struct Totals {
 }
 
 impl Totals {
-    fn summary(self) -> Summary {
+    fn summary(self) -> DeviceSummary {
         let population = u64::from(self.population_high) << u32::BITS | u64::from(self.population_low);
         let columns = i64::from(!self.not_left)..i64::from(self.right_end);
         let rows = i64::from(!self.not_top)..i64::from(self.bottom_end);
-        Summary { population, extent: if population == 0 { None } else { Some([columns, rows]) } }
+        DeviceSummary { population, extent: if population == 0 { None } else { Some([columns, rows]) } }
     }
 }
 
@@ -120,7 +120,7 @@ impl DeviceGrid {
         Ok(rows)
     }
 
-    pub fn summary(&self) -> Result<Summary> {
+    pub fn summary(&self) -> Result<DeviceSummary> {
         let device = self.device();
         device
             .finish(|| device.queue.write_buffer(&self.totals, 0, bytemuck::bytes_of(&Totals::default())))?;

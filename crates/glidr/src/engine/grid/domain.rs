@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::pattern::{Cells, Point, Rows};
 use crate::rule::{Join, Rule, Topology};
 

@@ -16,8 +16,8 @@
 
 use glidr_kernel::StripShape;
 
-use crate::bits::low_bits;
 use crate::pattern::{MOST_PLANES, Rows, Word};
+use glidr_kernel::bits::low_bits;
 
 const SEGMENTS: usize = 8;
 

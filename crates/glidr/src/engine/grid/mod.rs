@@ -32,10 +32,11 @@ mod tests;
 use glidr_kernel::Scratch;
 use num_bigint::BigUint;
 
-use super::{CostFollows, Engine, EngineKind, Setup, Spec, State, advance_in_slices};
-use crate::error::Result;
+use super::interface::{Engine, Setup, State, advance_in_slices};
+use super::{CostFollows, EngineKind, Spec};
+use crate::base::error::Result;
+use crate::base::platform::Deadline;
 use crate::pattern::{Bounds, Cells};
-use crate::platform::Deadline;
 use crate::rule::Rule;
 use domain::Domain;
 use storage::Storage;

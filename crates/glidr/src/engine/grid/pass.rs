@@ -20,7 +20,7 @@ use rayon::prelude::*;
 
 use super::bands::Bands;
 use super::layout::RowLayout;
-use crate::platform::Workers;
+use crate::base::platform::Workers;
 
 /// What a core's first-level cache holds with room to spare. A chunk takes half, in each buffer.
 const CACHE_BYTES: usize = 24 << 10;

@@ -8,10 +8,10 @@ use super::bands::Bands;
 use super::domain::Domain;
 use super::layout::{Patch, RowLayout};
 use super::pass::Pass;
-use crate::engine::Setup;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::platform::Buffer;
+use crate::engine::interface::Setup;
 use crate::pattern::Rows;
-use crate::platform::Buffer;
 use crate::rule::Topology;
 
 pub(super) struct Storage {

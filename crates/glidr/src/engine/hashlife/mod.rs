@@ -93,21 +93,19 @@ use std::time::Duration;
 use glidr_kernel::LONGEST_WINDOW_RANGE;
 use num_bigint::BigUint;
 
-use super::{CostFollows, Engine, EngineKind, Setup, Spec, State};
-use crate::error::{Error, Result};
+use super::interface::{Engine, Setup, State};
+use super::{CostFollows, EngineKind, Spec};
+use crate::base::error::{Error, Result};
+use crate::base::platform::{Deadline, run_on_threads};
 use crate::pattern::Bounds;
-use crate::platform::{Deadline, run_on_threads};
-use crate::render::Viewport;
+use crate::pattern::frame::Viewport;
 use crate::rule::Rule;
 use leaves::{LeafLayout, LeafStepper};
 use pace::Pace;
 use plan::Plan;
 use solve::{Attempt, Effort};
-use store::Level;
+use store::{Level, USER};
 use universe::Universe;
-
-/// The subject of messages about memory.
-const USER: &str = "the hashlife engine";
 
 /// A step is tried on one thread for this long before others are started.
 const FIRST_ATTEMPT: Duration = Duration::from_millis(1);
@@ -160,7 +158,7 @@ pub(super) struct HashLife {
 
 /// How an attempt ended.
 #[derive(PartialEq, Eq)]
-enum Progress {
+enum AttemptEnd {
     Finished,
     Unfinished,
 }
@@ -210,7 +208,7 @@ impl HashLife {
             self.attempt(1, deadline.within(FIRST_ATTEMPT))?
         };
         let seconds = self.under_way.take().unwrap_or(0.0) + self.effort - effort_before;
-        if progress == Progress::Finished {
+        if progress == AttemptEnd::Finished {
             self.generation += self.plan.generations();
             self.pace.finished(self.plan.generations(), seconds);
         } else {
@@ -227,7 +225,7 @@ impl HashLife {
     }
 
     /// Works on the planned step. If it finishes, the result becomes the root.
-    fn attempt(&mut self, threads: usize, deadline: Deadline) -> Result<Progress> {
+    fn attempt(&mut self, threads: usize, deadline: Deadline) -> Result<AttemptEnd> {
         let top = self.universe.top(self.plan.tag())?;
         let level = self.universe.level().above();
         let halt = AtomicBool::new(false);
@@ -254,10 +252,10 @@ impl HashLife {
         }
         if let Some(result) = outcomes.iter().find_map(|outcome| outcome.result) {
             self.universe.finish_step(result);
-            return Ok(Progress::Finished);
+            return Ok(AttemptEnd::Finished);
         }
         self.universe.hold(outcomes.into_iter().flat_map(|outcome| outcome.unfinished));
-        Ok(Progress::Unfinished)
+        Ok(AttemptEnd::Unfinished)
     }
 
     /// Look-ups grow dearer as the store outgrows one cache after another.

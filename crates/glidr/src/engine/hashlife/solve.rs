@@ -17,7 +17,7 @@ use super::leaves::{BATCH, LeafStepper};
 use super::plan::{Plan, Time};
 use super::store::{Level, Node, Quarters, SquareId, Writer, are_empty};
 use super::streams::{LaneMemo, PairFrame};
-use crate::platform::Deadline;
+use crate::base::platform::Deadline;
 
 const SQUARES_A_LOOK_AT_THE_CLOCK: u64 = 64;
 
@@ -47,7 +47,7 @@ pub(super) struct Attempt<'a> {
 }
 
 /// What one thread made of an attempt.
-pub(super) struct Outcome {
+pub(super) struct ThreadResult {
     /// `None` if it had to stop.
     pub result: Option<SquareId>,
     /// The nodes that it had in hand then. With them, a new start soon catches up.
@@ -57,7 +57,7 @@ pub(super) struct Outcome {
 
 impl Attempt<'_> {
     /// One thread's share.
-    pub fn work(&self, writer: Writer, stepper: &mut LeafStepper, lanes: &mut LaneMemo) -> Outcome {
+    pub fn work(&self, writer: Writer, stepper: &mut LeafStepper, lanes: &mut LaneMemo) -> ThreadResult {
         let mut solver = Solver {
             stepper,
             lanes,
@@ -77,7 +77,7 @@ impl Attempt<'_> {
         let outcome = find(&mut solver, &[self.top], self.level, Time::Remainder, &mut results);
         let result = outcome.map(|()| results[0]);
         self.halt.store(true, Relaxed);
-        Outcome { result, unfinished: solver.unfinished, effort: solver.effort }
+        ThreadResult { result, unfinished: solver.unfinished, effort: solver.effort }
     }
 }
 
@@ -97,7 +97,7 @@ pub(super) struct Solver<'a> {
     pub stepper: &'a mut LeafStepper,
     pub lanes: &'a mut LaneMemo,
     pub unfinished: Vec<SquareId>,
-    spare_frames: Vec<Box<Frame>>,
+    spare_frames: Vec<Box<BatchFrame>>,
     spare_pair_frames: Vec<PairFrame>,
     /// A count of finished squares.
     next_look_at_clock: u64,
@@ -106,7 +106,7 @@ pub(super) struct Solver<'a> {
 
 /// Room for the steps of one batch, with an item for each of its nodes. It is too large for the stack.
 #[derive(Default)]
-struct Frame {
+struct BatchFrame {
     straddling_quarters: [[Quarters; 5]; BATCH],
     straddling: [[SquareId; 5]; BATCH],
     overlapping: [[SquareId; 9]; BATCH],
@@ -243,7 +243,7 @@ impl Solver<'_> {
         nodes: &[SquareId],
         level: Level,
         time: Time,
-        frame: &mut Frame,
+        frame: &mut BatchFrame,
     ) -> Option<[SquareId; BATCH]> {
         if self.must_stop() {
             return None;

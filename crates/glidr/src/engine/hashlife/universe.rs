@@ -7,16 +7,16 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::USER;
 use super::leaves::LeafLayout;
+use super::store::USER;
 use super::store::{Level, SquareId, StepTag, Store, Writer};
 use super::streams::{self, LaneMemo};
 use super::view::{View, import};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::platform::Allowance;
+use crate::pattern::frame::Viewport;
 use crate::pattern::quadtree::{self, Margins, SparseMemo, Tally};
 use crate::pattern::{Bounds, Cells, Tree};
-use crate::platform::Allowance;
-use crate::render::Viewport;
 
 const EMPTY: SquareId = SquareId::EMPTY;
 

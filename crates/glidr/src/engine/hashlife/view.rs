@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use super::leaves::LeafLayout;
 use super::store::{Level, Quarters, SquareId, Squares, Store, Writer};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::pattern::quadtree::{Height, Id, Quadtree};
 use crate::pattern::{LEAF, Leaf, Tree};
 

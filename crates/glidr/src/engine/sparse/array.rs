@@ -20,11 +20,11 @@ pub(super) type UninitArray = CellArray<0, ()>;
 
 /// The cells that may be alive next: the live ones and their neighbours.
 #[doc(alias = "aux-array")]
-pub(super) type AuxArray = CellArray<1, Tally>;
+pub(super) type AuxArray = CellArray<1, Status>;
 
 /// What a step has found out about a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Tally {
+pub(super) struct Status {
     pub is_alive: bool,
     pub live_neighbours: u8,
 }

@@ -7,12 +7,12 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::board::NEIGHBOURS;
-use crate::platform::prefetch;
+use crate::base::platform::prefetch;
+use crate::engine::board::NEIGHBOURS;
 use crate::rule::Topology;
 
 /// x and y.
-pub(super) type Cell = (i64, i64);
+pub(super) type Position = (i64, i64);
 
 const PAGE_SIDE: i64 = 8;
 const PAGE_AREA: usize = (PAGE_SIDE * PAGE_SIDE) as usize;
@@ -40,7 +40,7 @@ impl Spot {
     }
 
     /// Counted from the corner of its page.
-    fn x_and_y(self) -> Cell {
+    fn x_and_y(self) -> Position {
         (self.slot() as i64 % PAGE_SIDE, self.slot() as i64 / PAGE_SIDE)
     }
 }
@@ -54,7 +54,7 @@ const UNKNOWN: PageNumber = PageNumber::MAX;
 struct Page {
     /// The 3x3 pages round it, itself in the middle, as far as they have been looked up.
     beside: [PageNumber; 9],
-    corner: Cell,
+    corner: Position,
 }
 
 /// From a cell to a neighbour: which of the 3x3 pages that is on, and in which slot.
@@ -80,7 +80,7 @@ pub(super) struct Grid {
     /// Those of one page after another.
     entries: Vec<GridEntry>,
     pages: Vec<Page>,
-    directory: FxHashMap<Cell, PageNumber>,
+    directory: FxHashMap<Position, PageNumber>,
 }
 
 impl Grid {
@@ -93,7 +93,7 @@ impl Grid {
     }
 
     /// Adds the cell's page if there is none.
-    pub fn spot_of(&mut self, (x, y): Cell) -> Spot {
+    pub fn spot_of(&mut self, (x, y): Position) -> Spot {
         let corner = (x - x.rem_euclid(PAGE_SIDE), y - y.rem_euclid(PAGE_SIDE));
         let page = *self.directory.entry(corner).or_insert_with(|| {
             self.entries.extend([GridEntry::default(); PAGE_AREA]);
@@ -103,7 +103,7 @@ impl Grid {
         Spot::new(page, x, y)
     }
 
-    pub fn cell_at(&self, spot: Spot) -> Cell {
+    pub fn cell_at(&self, spot: Spot) -> Position {
         let (left, top) = self.pages[spot.page()].corner;
         let (x, y) = spot.x_and_y();
         (left + x, top + y)
@@ -175,7 +175,7 @@ mod tests {
         Grid::new(*rule.parse::<crate::Rule>().unwrap().topology())
     }
 
-    fn neighbours_of(grid: &mut Grid, cell: Cell) -> Vec<Cell> {
+    fn neighbours_of(grid: &mut Grid, cell: Position) -> Vec<Position> {
         let spot = grid.spot_of(cell);
         let mut cells = Vec::new();
         grid.for_each_neighbour(spot, |grid, neighbour| cells.push(grid.cell_at(neighbour)));

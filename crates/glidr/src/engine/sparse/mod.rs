@@ -18,10 +18,11 @@ mod world;
 
 use num_bigint::BigUint;
 
-use super::{CostFollows, Engine, EngineKind, Setup, Spec, State, advance_in_slices};
-use crate::error::{Error, Result};
+use super::interface::{Engine, Setup, State, advance_in_slices};
+use super::{CostFollows, EngineKind, Spec};
+use crate::base::error::{Error, Result};
+use crate::base::platform::Deadline;
 use crate::pattern::{Bounds, Cells, Point, Rows};
-use crate::platform::Deadline;
 use crate::rule::{Rule, Totalistic};
 use grid::MOST_PAGES;
 use world::World;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::array::{AuxArray, UninitArray};
-use super::grid::{Cell, Grid};
+use super::grid::{Grid, Position};
 use crate::rule::{Topology, Totalistic};
 
 /// A cell's part of the grid is fetched so many cells before its turn.
@@ -29,12 +29,12 @@ impl World {
         }
     }
 
-    pub fn add_cell(&mut self, cell: Cell) {
+    pub fn add_cell(&mut self, cell: Position) {
         let spot = self.grid.spot_of(cell);
         self.uninit_array.insert(&mut self.grid, spot);
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+    pub fn cells(&self) -> impl Iterator<Item = Position> {
         self.uninit_array.entries().iter().map(|&(spot, ())| self.grid.cell_at(spot))
     }
 
@@ -99,15 +99,15 @@ impl World {
 mod tests {
     use super::*;
 
-    const BLINKER: [Cell; 3] = [(0, 0), (1, 0), (2, 0)];
+    const BLINKER: [Position; 3] = [(0, 0), (1, 0), (2, 0)];
 
-    fn world_of(cells: &[Cell]) -> World {
+    fn world_of(cells: &[Position]) -> World {
         let mut world = World::new(Topology::default());
         cells.iter().for_each(|&cell| world.add_cell(cell));
         world
     }
 
-    fn sorted_cells(world: &World) -> Vec<Cell> {
+    fn sorted_cells(world: &World) -> Vec<Position> {
         let mut cells = Vec::from_iter(world.cells());
         cells.sort();
         cells

@@ -3,10 +3,16 @@
 mod against_board;
 pub(crate) mod strategies;
 
+use num_bigint::BigUint;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::interface::{Engine, State};
 use super::*;
-use crate::pattern::{Notes, Rows};
+use crate::base::platform::{Allowance, Deadline};
+use crate::pattern::frame::Viewport;
+use crate::pattern::{Cells, Notes, Rows};
+use crate::rule::Rule;
 use crate::{ErrorKind, Loader, Pattern};
 
 /// A soup in all the rule's states. `rule` may be followed by the text of its file.

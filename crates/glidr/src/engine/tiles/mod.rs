@@ -24,8 +24,9 @@ mod wake;
 mod wide;
 mod windowed;
 
-use super::{CostFollows, Engine, EngineKind, Setup, Spec, State};
-use crate::error::{Error, Result};
+use super::interface::{Engine, Setup, State};
+use super::{CostFollows, EngineKind, Spec};
+use crate::base::error::{Error, Result};
 use wide::WideTiles;
 use windowed::{Geometry, Tiles};
 

@@ -17,9 +17,9 @@
 use glidr_kernel::tile::{Phase, TileId, stored_rows};
 
 use super::store::{Place, Store};
-use crate::bits::ones;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::rule::Topology;
+use glidr_kernel::bits::ones;
 
 /// After the edges were last in use, steps stay single for so many, since a change of stride wakes every tile.
 const PATIENCE: u32 = 64;

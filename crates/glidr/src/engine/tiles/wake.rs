@@ -2,7 +2,7 @@
 
 use glidr_kernel::tile::TileId;
 
-use crate::bits::ones;
+use glidr_kernel::bits::ones;
 
 /// Flags are read so many at a time.
 const GROUP: usize = 64;

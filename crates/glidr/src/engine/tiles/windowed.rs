@@ -31,12 +31,13 @@ use super::axis::Axis;
 use super::seams::Seams;
 use super::store::{Store, inside_walls};
 use super::wake::WakeSet;
-use crate::engine::slowdown_of_tiles;
-use crate::engine::{Engine, EngineKind, Setup, State, advance_in_slices};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::platform::Deadline;
+use crate::engine::EngineKind;
+use crate::engine::interface::{Engine, Setup, State, advance_in_slices};
+use crate::engine::kind::slowdown_of_tiles;
+use crate::pattern::frame::Viewport;
 use crate::pattern::{Bounds, Cells, Point};
-use crate::platform::Deadline;
-use crate::render::Viewport;
 use crate::rule::{Join, Rule};
 
 /// The work that a thread takes at a time, in tile steps of Life.

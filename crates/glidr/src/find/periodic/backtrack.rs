@@ -1,7 +1,7 @@
 //! Depth-first search that can be put down, shared among threads and saved.
 //!
 //! All that is left to do is a list of [`Branch`]es: a path from the root, and the choices beside that path which
-//! have not been tried. Any thread can take a branch, by replaying its path in a [`Tree`] of its own. A branch is
+//! have not been tried. Any thread can take a branch, by replaying its path in a [`SearchTree`] of its own. A branch is
 //! split by giving away its choice nearest to the root, which is likely to be the most work.
 //!
 //! ```text
@@ -17,15 +17,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::platform::{Deadline, Workers};
 use crate::find::Place;
-use crate::platform::{Deadline, Workers};
 
 /// A row, or the state of a cell.
-pub(super) type Choice = u32;
+pub(super) type Guess = u32;
 
 /// Set in a pending choice that stands for all its siblings from there on, which are too many to list.
-pub(super) const AND_ON: Choice = 1 << 31;
+pub(super) const AND_ON: Guess = 1 << 31;
 
 /// After so many nodes the path is remembered, and the clock is read. Small subtrees are thus seldom
 /// remembered, and large ones always.
@@ -49,14 +49,14 @@ pub(super) enum Node {
 }
 
 /// A partial pattern that grows by choices.
-pub(super) trait Tree: Send {
+pub(super) trait SearchTree: Send {
     /// Adds the choices that can come next, the most promising last. It leaves out those below `first`.
-    fn list_choices(&mut self, first: Choice, choices: &mut Vec<Choice>);
+    fn list_choices(&mut self, first: Guess, choices: &mut Vec<Guess>);
 
     /// Keeps only the first `depth` choices.
     fn back_to(&mut self, depth: usize);
 
-    fn choose(&mut self, choice: Choice) -> Node;
+    fn choose(&mut self, choice: Guess) -> Node;
 
     /// Notes the states on the path, so that they are [`Node::Seen`] from now on.
     fn remember_path(&mut self);
@@ -70,9 +70,9 @@ pub(super) trait Tree: Send {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Branch {
-    pub path: Vec<Choice>,
+    pub path: Vec<Guess>,
     /// Each with the length of the path that it follows. The last is tried first.
-    pub pending: Vec<(usize, Choice)>,
+    pub pending: Vec<(usize, Guess)>,
 }
 
 impl Branch {
@@ -114,13 +114,13 @@ pub(super) struct Turn {
 
 /// The search of one room.
 pub(super) struct Backtracker {
-    new_tree: Box<dyn Fn() -> Box<dyn Tree>>,
-    trees: Vec<Box<dyn Tree>>,
+    new_tree: Box<dyn Fn() -> Box<dyn SearchTree>>,
+    trees: Vec<Box<dyn SearchTree>>,
     pub branches: VecDeque<Branch>,
 }
 
 impl Backtracker {
-    pub fn new(new_tree: Box<dyn Fn() -> Box<dyn Tree>>) -> Self {
+    pub fn new(new_tree: Box<dyn Fn() -> Box<dyn SearchTree>>) -> Self {
         Self { new_tree, trees: Vec::new(), branches: [Branch::root()].into() }
     }
 
@@ -140,7 +140,7 @@ impl Backtracker {
             self.trees.push((self.new_tree)());
         }
         let shared = Shared { branches: Mutex::new(&mut self.branches), is_ending: false.into(), turn };
-        let work = |tree: &mut Box<dyn Tree>| shared.work(tree.as_mut());
+        let work = |tree: &mut Box<dyn SearchTree>| shared.work(tree.as_mut());
         match pool {
             Some(pool) => {
                 pool.install(|| self.trees[..threads].par_iter_mut().with_max_len(1).map(work).collect())
@@ -170,7 +170,7 @@ impl<'a> Shared<'a> {
         self.branches.lock().expect("a panic ends the search")
     }
 
-    fn work(&self, tree: &mut dyn Tree) -> Result<Harvest> {
+    fn work(&self, tree: &mut dyn SearchTree) -> Result<Harvest> {
         tree.forget_beyond(self.turn.bytes);
         let mut harvest = Harvest::default();
         loop {
@@ -191,7 +191,7 @@ impl<'a> Shared<'a> {
         is_awaited || nodes >= self.turn.nodes || self.turn.deadline.has_passed()
     }
 
-    fn explore(&self, branch: &mut Branch, tree: &mut dyn Tree, harvest: &mut Harvest) {
+    fn explore(&self, branch: &mut Branch, tree: &mut dyn SearchTree, harvest: &mut Harvest) {
         let Branch { path, pending } = branch;
         let mut longest_rows = harvest.longest.as_ref().map_or(self.turn.longest_rows, |&(rows, _)| rows);
         let mut choices = Vec::new();
@@ -226,7 +226,7 @@ impl<'a> Shared<'a> {
     }
 }
 
-fn replay(branch: &Branch, tree: &mut dyn Tree) -> Result<()> {
+fn replay(branch: &Branch, tree: &mut dyn SearchTree) -> Result<()> {
     tree.back_to(0);
     for &choice in &branch.path {
         if matches!(tree.choose(choice), Node::Dead | Node::Goal) {

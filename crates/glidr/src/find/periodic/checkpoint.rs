@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::backtrack::{AND_ON, Branch};
 use super::question::{Limits, Question};
 use super::room::Room;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::platform::files::{self, SizeLimit};
 use crate::find::Place;
-use crate::platform::files::{self, SizeLimit};
 
 const FORMAT: &str = "glidr-find";
 const VERSION: u64 = 1;

@@ -24,10 +24,10 @@ use std::time::Duration;
 
 use super::finding::Remainder;
 use super::{Finding, Means, Place};
-use crate::error::Result;
-use crate::output::Destination;
-use crate::platform::draft::exists;
-use crate::platform::{Allowance, Stopwatch};
+use crate::base::error::Result;
+use crate::base::platform::atomic_file::exists;
+use crate::base::platform::{Allowance, Stopwatch};
+use crate::io::save::Destination;
 use backtrack::{Backtracker, Turn};
 use checkpoint::Record;
 use question::Answer;

@@ -6,7 +6,7 @@ use glidr_kernel::logic::Map;
 use serde::{Deserialize, Serialize};
 
 use super::rows::{Columns, MOST_COLUMNS};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::find::transitions::map_of;
 use crate::find::{Motion, Place, plain_step, wrong_answer};
 use crate::pattern::Pattern;

@@ -8,9 +8,9 @@ use super::backtrack::Backtracker;
 use super::question::{LONGEST_SIDE, Limits, Question};
 use super::rows::{Columns, MOST_COLUMNS};
 use super::{cells, rows};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::platform::Allowance;
 use crate::find::Place;
-use crate::platform::Allowance;
 
 /// A strip or a box, as its search sees it: the rows are `width` long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,10 +6,10 @@ use proptest::prelude::*;
 
 use super::backtrack::Turn;
 use super::*;
+use crate::base::platform::{Deadline, Workers};
 use crate::find::tests::all_patterns;
 use crate::find::{Motion, plain_step};
 use crate::pattern::tests::seeded;
-use crate::platform::{Deadline, Workers};
 use crate::rule::Rule;
 
 const PLENTY: usize = 1 << 30;

@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 use super::formula::{Formula, Literal};
 use super::question::{Question, Region, Watch};
 use super::shrink::Shrinker;
-use crate::budget::Halt;
-use crate::error::{Error, Result, quoted};
+use crate::base::budget::Halt;
+use crate::base::error::{Error, Result};
+use crate::base::message::quoted;
+use crate::base::platform::Allowance;
 use crate::find::{Finding, Means};
-use crate::platform::Allowance;
 
 /// The room, and the formula for it.
 fn problem<'a>(

@@ -7,10 +7,10 @@ use glidr_kernel::logic::offset_of_bit;
 use rustc_hash::FxHashMap;
 
 use super::question::{Question, Region, Relation, Watch};
-use crate::bits::ones;
-use crate::budget::Budgeted;
+use crate::base::budget::Budgeted;
 use crate::find::Place;
-use crate::find::transitions::{CELLS, Cells, SUCCESSOR};
+use crate::find::transitions::{CELLS, CellSets, SUCCESSOR};
+use glidr_kernel::bits::ones;
 
 /// As in DIMACS: variables count from 1, and a negative one is dead.
 pub(super) type Literal = i32;
@@ -109,7 +109,7 @@ impl<'a> Formula<'a> {
 
     /// Gives the clauses of one checked cell.
     pub fn clauses_of(&self, (generation, [x, y]): (usize, Place), mut emit: impl FnMut(&[Literal])) {
-        let mut known = Cells::default();
+        let mut known = CellSets::default();
         let mut variables = [0; CELLS];
         for (cell, variable) in variables.iter_mut().enumerate() {
             let (dx, dy) = if cell == SUCCESSOR { (0, 0) } else { offset_of_bit(cell) };

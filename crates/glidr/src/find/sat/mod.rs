@@ -16,22 +16,19 @@ mod question;
 mod shrink;
 mod solver;
 
-use std::time::Duration;
-
 use rayon::prelude::*;
 
 use super::{Finding, Means, Outcome};
-use crate::budget::{Budgeted, Halt};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budgeted, Halt};
+use crate::base::error::{Error, Result};
 pub(super) use dimacs::{read_solution, to_dimacs};
 use formula::Formula;
 pub(super) use question::{Question, Relation};
 use question::{Region, Watch};
 use shrink::Shrinker;
-use solver::Solver;
+use solver::{LONGEST_TURN, Solver};
 
 const CONFLICTS_IN_TURN: u64 = 2000;
-const LONGEST_TURN: Duration = Duration::from_millis(300);
 
 /// Clauses are added for so many cells between two looks at the clock.
 const CELLS_BETWEEN_LOOKS: usize = 256;
@@ -80,7 +77,7 @@ fn plan(question: &Question, margin: Option<u32>) -> (Vec<Room>, Room) {
     (rooms, whole)
 }
 
-struct Problem<'a> {
+struct Instance<'a> {
     room: Room,
     seed: u32,
     work: Option<Work<'a>>,
@@ -98,7 +95,7 @@ struct Hunt<'a, 'b> {
     question: &'a Question,
     bare: &'a [Region],
     means: &'a mut Means<'b>,
-    problems: Vec<Problem<'a>>,
+    problems: Vec<Instance<'a>>,
     answers: Vec<Region>,
     refuted: Vec<Room>,
     /// Why a room was passed over.
@@ -114,7 +111,7 @@ pub(super) fn find(
 ) -> Result<Finding> {
     let (rooms, whole) = plan(question, margin);
     let bare = question.bare_history();
-    let problems = rooms.into_iter().map(|room| Problem { room, seed: 0, work: None }).collect();
+    let problems = rooms.into_iter().map(|room| Instance { room, seed: 0, work: None }).collect();
     let mut hunt = Hunt {
         question,
         bare: &bare,
@@ -163,7 +160,7 @@ impl<'a> Hunt<'a, '_> {
         let threads = if self.turns > TURNS_ALONE { self.means.workers.count() } else { 1 };
         while self.problems.len() < threads {
             let seed = self.turns * self.problems.len() as u32;
-            self.problems.push(Problem { room: self.problems[0].room, seed, work: None });
+            self.problems.push(Instance { room: self.problems[0].room, seed, work: None });
         }
         let last = (threads - 1 + self.turns.trailing_zeros() as usize / 2).min(self.problems.len() - 1);
         (0..threads - 1).chain([last]).collect()
@@ -188,7 +185,7 @@ impl<'a> Hunt<'a, '_> {
         self.means.progress.activity = "solving".into();
         let deadline = self.means.budget.deadline().within(LONGEST_TURN);
         let answers = &self.answers;
-        let take_turn = |(index, (problem, outcome)): (usize, (&mut Problem, &mut Option<bool>))| {
+        let take_turn = |(index, (problem, outcome)): (usize, (&mut Instance, &mut Option<bool>))| {
             let Some(work) = problem.work.as_mut().filter(|_| chosen.contains(&index)) else { return 0 };
             work.avoid(answers);
             let before = work.solver.conflicts();
@@ -210,7 +207,7 @@ impl<'a> Hunt<'a, '_> {
     fn take_in(&mut self, outcomes: &[Option<bool>], passed_over: &[usize]) -> Result<()> {
         let mut decided = Vec::new();
         let answers_before = self.answers.len();
-        for (Problem { room, work, .. }, outcome) in self.problems.iter().zip(outcomes) {
+        for (Instance { room, work, .. }, outcome) in self.problems.iter().zip(outcomes) {
             match (outcome, work) {
                 (Some(false), _) => self.refuted.push(*room),
                 (Some(true), _) if matches!(room, Room::Open(_)) => decided.push(*room),

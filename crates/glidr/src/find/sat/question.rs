@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::board::NEIGHBOURS;
-use crate::budget::{Budgeted, Halt};
-use crate::error::{Error, Result};
-use crate::find::transitions::{Cells, forbidden_cubes, map_of};
+use crate::base::budget::{Budgeted, Halt};
+use crate::base::error::{Error, Result};
+use crate::engine::board::NEIGHBOURS;
+use crate::find::transitions::{CellSets, forbidden_cubes, map_of};
 use crate::find::{Place, plain_step, wrong_answer};
 use crate::pattern::{self, Notes, Pattern, Point, Rows};
 
@@ -39,7 +39,7 @@ pub(in crate::find) struct Question {
     pub(super) relation: Relation,
     /// The live cells of the pattern.
     pub(super) given: Region,
-    pub(super) forbidden: Vec<Cells>,
+    pub(super) forbidden: Vec<CellSets>,
 }
 
 impl Question {

@@ -16,9 +16,9 @@ use rayon::prelude::*;
 use super::formula::{Formula, History, Setting};
 use super::question::{Question, Region, unwatched};
 use super::solver::Solver;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::platform::Deadline;
 use crate::find::{Means, Place};
-use crate::platform::Deadline;
 
 /// The side of each window, and the conflicts that it is worth for each cell removed.
 const WINDOWS: [(i64, u64); 2] = [(6, 100), (10, 400)];

@@ -1,21 +1,22 @@
 //! The SAT solver, batsat, in short stretches of work.
 
 use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, Var, lbool};
+use std::time::Duration;
 
 use super::formula::Literal;
-use crate::platform::Deadline;
+use crate::base::platform::Deadline;
 
 pub(super) struct Solver {
-    inner: batsat::Solver<Limit>,
+    inner: batsat::Solver<SolverLimit>,
     clause: Vec<Lit>,
 }
 
-struct Limit {
+struct SolverLimit {
     conflicts_left: u64,
     deadline: Deadline,
 }
 
-impl Callbacks for Limit {
+impl Callbacks for SolverLimit {
     fn on_new_clause(&mut self, _clause: &[Lit], kind: ClauseKind) {
         if matches!(kind, ClauseKind::Learnt) {
             self.conflicts_left = self.conflicts_left.saturating_sub(1);
@@ -42,7 +43,7 @@ impl Solver {
             options.random_seed = seed.into();
             options.rnd_init_act = true;
         }
-        let limit = Limit { conflicts_left: 0, deadline: Deadline::NEVER };
+        let limit = SolverLimit { conflicts_left: 0, deadline: Deadline::NEVER };
         let mut solver = Self { inner: batsat::Solver::new(options, limit), clause: Vec::new() };
         for _ in 0..variables {
             solver.new_variable();
@@ -63,7 +64,7 @@ impl Solver {
     /// Whether there is a solution. `None` if so many conflicts, or the time, were not enough to tell; another
     /// call then goes on with what has been learnt.
     pub fn solve(&mut self, conflicts: u64, deadline: Deadline) -> Option<bool> {
-        *self.inner.cb_mut() = Limit { conflicts_left: conflicts, deadline };
+        *self.inner.cb_mut() = SolverLimit { conflicts_left: conflicts, deadline };
         let outcome = self.inner.solve_limited(&[]);
         (outcome != lbool::UNDEF).then_some(outcome == lbool::TRUE)
     }
@@ -99,3 +100,5 @@ impl Solver {
         sum
     }
 }
+
+pub(super) const LONGEST_TURN: Duration = Duration::from_millis(300);

@@ -6,9 +6,9 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Height, Id, Memo, Quadtree, SparseMemo, occupied};
+use super::square::{Height, Id, Leaf, Quadtree, occupied};
+use super::{Memo, SparseMemo};
 use crate::pattern::cells::Bounds;
-use crate::pattern::tree::Leaf;
 
 /// So few squares along an edge are quicker to follow down together than to remember.
 const FEW_SQUARES: usize = 64;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Height, Id};
+use super::square::{Height, Id};
 
 pub(crate) trait Memo<I> {
     fn get(&self, height: Height, square: I) -> Option<u64>;

@@ -4,8 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::Height;
-use crate::pattern::tree::Quad;
+use super::square::{Height, Quad};
 
 /// The distinct squares under some top ones, numbered within each level. Place 0 is the default key's.
 pub(crate) struct Outline<Key> {

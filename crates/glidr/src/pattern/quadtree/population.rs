@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::{Height, Id, Memo, Outline, Quadtree, occupied};
-use crate::pattern::tree::Leaf;
+use super::square::{Height, Id, Leaf, Quadtree, occupied};
+use super::{Memo, Outline};
 
 /// The least weight of a square that is not empty, beside a greatest of 1.
 const FAINTEST: f32 = 1e-20;

@@ -3,18 +3,17 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Height, Id, Quadtree};
-use crate::bits::low_bits;
-use crate::pattern::cells::Point;
+use super::square::{Height, Id, LEAF, Quadtree};
+use crate::pattern::bounds::Point;
 use crate::pattern::rows::{Rows, Word};
-use crate::pattern::tree::LEAF;
+use glidr_kernel::bits::low_bits;
 
 /// An `i64` can place any square up to this height that touches a rectangle with sides up to 2^61.
 const PLACEABLE: Height = Height::of_side_log(60);
 
 /// A square with the position of its top-left corner.
 #[derive(Clone, Copy)]
-pub(crate) struct Placed<I, Coordinate = i64> {
+pub(crate) struct PlacedSquare<I, Coordinate = i64> {
     pub x: Coordinate,
     pub y: Coordinate,
     pub square: I,
@@ -27,13 +26,13 @@ pub(crate) fn squares_in_view<Q: Quadtree>(
     corner: &Point,
     size: &[BigInt; 2],
     height: Height,
-) -> Vec<Placed<Q::Id, BigInt>> {
-    let is_in_view = |placed: &Placed<Q::Id, BigInt>, side: &BigInt| {
+) -> Vec<PlacedSquare<Q::Id, BigInt>> {
+    let is_in_view = |placed: &PlacedSquare<Q::Id, BigInt>, side: &BigInt| {
         let overlaps = |start: &BigInt, length: &BigInt| start < length && -start < *side;
         !placed.square.is_empty() && overlaps(&placed.x, &size[0]) && overlaps(&placed.y, &size[1])
     };
     let [left, top] = tree.origin();
-    let mut squares = vec![Placed { x: left - &corner[0], y: top - &corner[1], square: tree.root() }];
+    let mut squares = vec![PlacedSquare { x: left - &corner[0], y: top - &corner[1], square: tree.root() }];
     squares.retain(|root| is_in_view(root, &tree.height().side()));
     for above in tree.height().down_to(height) {
         let half = above.below().side();
@@ -42,7 +41,7 @@ pub(crate) fn squares_in_view<Q: Quadtree>(
                 if !square.is_empty() {
                     let x = &parent.x + &half * (index % 2);
                     let y = &parent.y + &half * (index / 2);
-                    squares.push(Placed { x, y, square });
+                    squares.push(PlacedSquare { x, y, square });
                 }
             }
         }
@@ -54,8 +53,8 @@ pub(crate) fn squares_in_view<Q: Quadtree>(
 /// The cells of a rectangle with sides up to 2^61, counted from its corner.
 pub(crate) fn region<Q: Quadtree>(tree: &Q, corner: &Point, size: [i64; 2]) -> Rows {
     let height = tree.height().min(PLACEABLE);
-    let narrowed = |Placed { x, y, square }: Placed<Q::Id, BigInt>| {
-        Some(Placed { x: x.to_i64()?, y: y.to_i64()?, square })
+    let narrowed = |PlacedSquare { x, y, square }: PlacedSquare<Q::Id, BigInt>| {
+        Some(PlacedSquare { x: x.to_i64()?, y: y.to_i64()?, square })
     };
     let in_view = squares_in_view(tree, corner, &size.map(BigInt::from), height);
     let mut squares: Vec<_> = in_view.into_iter().filter_map(narrowed).collect();
@@ -79,8 +78,8 @@ struct BandReader<'a, Q> {
 }
 
 impl<Q: Quadtree> BandReader<'_, Q> {
-    fn put_band(&mut self, height: Height, band: &[Placed<Q::Id>]) {
-        let Some(&Placed { y: top, .. }) = band.first() else { return };
+    fn put_band(&mut self, height: Height, band: &[PlacedSquare<Q::Id>]) {
+        let Some(&PlacedSquare { y: top, .. }) = band.first() else { return };
         if height == Height::LEAF {
             return self.put_leaves(top, band);
         }
@@ -94,7 +93,7 @@ impl<Q: Quadtree> BandReader<'_, Q> {
                 let quarters = self.tree.quarters(height, parent.square);
                 for (x, square) in [(parent.x, quarters[west]), (parent.x + half, quarters[west + 1])] {
                     if !square.is_empty() && x < self.columns && x + half > 0 {
-                        half_band.push(Placed { x, y, square });
+                        half_band.push(PlacedSquare { x, y, square });
                     }
                 }
             }
@@ -102,7 +101,7 @@ impl<Q: Quadtree> BandReader<'_, Q> {
         }
     }
 
-    fn put_leaves(&mut self, top: i64, band: &[Placed<Q::Id>]) {
+    fn put_leaves(&mut self, top: i64, band: &[PlacedSquare<Q::Id>]) {
         let leaves: Vec<_> = band.iter().map(|placed| self.tree.cells(placed.square)).collect();
         let mut word = Word::default();
         for y in top.max(0)..self.lines.min(top + LEAF as i64) {

@@ -1,9 +1,11 @@
 //! What a look costs. The tests of patterns and of frames check the answers against single cells.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 
+use super::square::{LEAF, Leaf};
 use super::*;
-use crate::pattern::{Bounds, Rows, Tree};
+use crate::pattern::{Bounds, Point, Rows, Tree};
 
 /// Counts the leaves that are read.
 struct Watched {

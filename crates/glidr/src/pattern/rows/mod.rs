@@ -16,8 +16,8 @@ mod edit;
 
 use std::ops::Range;
 
-pub(crate) use crate::bits::low_bits;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+pub(crate) use glidr_kernel::bits::low_bits;
 
 pub(crate) use glidr_kernel::MOST_PLANES;
 
@@ -60,7 +60,7 @@ pub(crate) struct Rows {
 
 /// Cells of one state that lie side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Run {
+pub(crate) struct CellRun {
     pub x: i64,
     pub y: i64,
     pub length: i64,
@@ -83,7 +83,7 @@ impl Rows {
         cells.dedup_by_key(|&mut (x, y, _)| (x, y));
         let mut rows = Self::new(planes);
         for (x, y, state) in cells {
-            rows.put_run(Run { x, y, length: 1, state });
+            rows.put_run(CellRun { x, y, length: 1, state });
         }
         rows
     }
@@ -135,7 +135,7 @@ impl Rows {
         }
     }
 
-    pub fn put_run(&mut self, run: Run) {
+    pub fn put_run(&mut self, run: CellRun) {
         if run.state == 0 {
             return;
         }
@@ -208,7 +208,7 @@ impl Rows {
     }
 
     /// The longest runs of cells that are not dead.
-    pub fn runs(&self) -> impl Iterator<Item = Run> {
+    pub fn runs(&self) -> impl Iterator<Item = CellRun> {
         let mut pieces = self.words().flat_map(|(x, y, word)| runs_in_word(x, y, word)).peekable();
         std::iter::from_fn(move || {
             let mut run = pieces.next()?;
@@ -246,14 +246,14 @@ impl Rows {
     }
 }
 
-impl Run {
+impl CellRun {
     #[inline]
     fn continues(&self, earlier: &Self) -> bool {
         self.x == earlier.x + earlier.length && self.y == earlier.y && self.state == earlier.state
     }
 }
 
-fn runs_in_word(x: i64, y: i64, word: &[u64]) -> impl Iterator<Item = Run> {
+fn runs_in_word(x: i64, y: i64, word: &[u64]) -> impl Iterator<Item = CellRun> {
     let mut remaining = occupied(word);
     std::iter::from_fn(move || {
         if remaining == 0 {
@@ -270,7 +270,7 @@ fn runs_in_word(x: i64, y: i64, word: &[u64]) -> impl Iterator<Item = Run> {
         }
         let length = (cells_of_that_state >> start).trailing_ones();
         remaining &= !low_bits((start + length).into());
-        Some(Run { x: x + i64::from(start), y, length: length.into(), state })
+        Some(CellRun { x: x + i64::from(start), y, length: length.into(), state })
     })
 }
 
@@ -281,10 +281,10 @@ mod tests {
     #[test]
     fn runs_cross_words_and_keep_their_states() {
         let runs = [
-            Run { x: -70, y: -1, length: 200, state: 5 },
-            Run { x: 130, y: -1, length: 1, state: 4 },
-            Run { x: 1 << 40, y: -1, length: 64, state: 1 },
-            Run { x: -3, y: 7, length: 3, state: 7 },
+            CellRun { x: -70, y: -1, length: 200, state: 5 },
+            CellRun { x: 130, y: -1, length: 1, state: 4 },
+            CellRun { x: 1 << 40, y: -1, length: 64, state: 1 },
+            CellRun { x: -3, y: 7, length: 3, state: 7 },
         ];
         let mut rows = Rows::new(3);
         for run in runs {

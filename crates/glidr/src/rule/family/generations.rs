@@ -3,8 +3,8 @@
 use glidr_kernel::Recipe;
 use glidr_kernel::logic::{Background, Map, Neighbourhood, Totalistic};
 
-use super::{Family, Named, Notation, Parsed, StateAt};
-use crate::rule::{Lattice, Transform, ageing, notation, symmetry};
+use super::interface::{Family, Named, Notation, Parsed, StateAt, keeps_every_case};
+use crate::rule::{Lattice, Transform, ageing, notation};
 
 pub(super) const NOTATION: Notation = Notation { recognises, parse };
 
@@ -68,6 +68,6 @@ impl Family for Generations {
     }
 
     fn is_symmetric_under(&self, transform: Transform) -> bool {
-        symmetry::keeps_every_case(transform, self)
+        keeps_every_case(transform, self)
     }
 }

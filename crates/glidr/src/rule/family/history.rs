@@ -5,8 +5,8 @@ use glidr_kernel::Recipe;
 use glidr_kernel::logic::Background;
 use glidr_kernel::logic::network::{Network, Wire};
 
+use super::interface::{Family, Named, Notation, Parsed, StateAt, gates};
 use super::suffixed::{Base, States, colours_from, planes_of_function};
-use super::{Family, Named, Notation, Parsed, StateAt, gates};
 use crate::rule::empty_space::EmptySpace;
 use crate::rule::notation::strip_suffix;
 use crate::rule::{Colour, Colours, Lattice, Transform};

@@ -3,10 +3,10 @@
 use glidr_kernel::Recipe;
 use glidr_kernel::logic::{Background, CENTRE, Map, Neighbourhood, Totalistic};
 
-use super::{Family, Named, Notation, Parsed, StateAt};
+use super::interface::{Family, Named, Notation, Parsed, StateAt, keeps_every_case};
 use crate::rule::empty_space::EmptySpace;
 use crate::rule::notation::Neighbours;
-use crate::rule::{Lattice, Transform, notation, symmetry};
+use crate::rule::{Lattice, Transform, notation};
 
 pub(super) const NOTATION: Notation = Notation { recognises: |_| true, parse };
 
@@ -80,7 +80,7 @@ impl Family for LifeLike {
     }
 
     fn is_symmetric_under(&self, transform: Transform) -> bool {
-        symmetry::keeps_every_case(transform, self)
+        keeps_every_case(transform, self)
     }
 
     fn has_picture_leaves(&self) -> bool {

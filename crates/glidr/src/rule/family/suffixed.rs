@@ -3,10 +3,10 @@
 use glidr_kernel::logic::network::{FALSE, Network, Wire};
 use glidr_kernel::logic::{Background, Map, Neighbourhood, synthesis};
 
-use super::StateAt;
+use super::interface::{StateAt, keeps_every_case};
 use crate::rule::empty_space::EmptySpace;
-use crate::rule::notation::{self, Neighbours, strip_suffix};
-use crate::rule::{Colour, Colours, LIFE_NAME, Transform, symmetry};
+use crate::rule::notation::{self, LIFE_NAME, Neighbours, strip_suffix};
+use crate::rule::{Colour, Colours, Transform, symmetry};
 
 /// A bit for each of some states.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,8 +95,7 @@ impl Base {
     /// Marks spread to every neighbour, whether or not the two-state rule heeds it.
     pub fn is_symmetric_under(&self, transform: Transform, family: &dyn super::Family) -> bool {
         let neighbourhood = Neighbourhood::from_cells(self.neighbours.offsets().map(|(dx, dy)| (dx, dy, 1)));
-        symmetry::keeps_neighbourhood(transform, &neighbourhood)
-            && symmetry::keeps_every_case(transform, family)
+        symmetry::keeps_neighbourhood(transform, &neighbourhood) && keeps_every_case(transform, family)
     }
 }
 

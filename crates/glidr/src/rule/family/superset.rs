@@ -15,8 +15,8 @@ use glidr_kernel::logic::network::{FALSE, Network, Wire};
 use glidr_kernel::logic::{Background, synthesis};
 
 use super::history::{self, ALIVE, BOUNDARY, EMPTY, MARKED_ALIVE, MARKED_DEAD, ODD, ORIGINAL, TRAIL};
+use super::interface::{Family, Named, Notation, Parsed, StateAt, gates};
 use super::suffixed::{Base, States, colours_from, planes_of_function};
-use super::{Family, Named, Notation, Parsed, StateAt, gates};
 use crate::rule::empty_space::EmptySpace;
 use crate::rule::notation::strip_suffix;
 use crate::rule::{Colour, Colours, Lattice, Transform};

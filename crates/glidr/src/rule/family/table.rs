@@ -3,11 +3,11 @@
 use glidr_kernel::Recipe;
 use glidr_kernel::logic::{Background, Neighbourhood};
 
-use super::{Family, StateAt};
-use crate::error::Result;
+use super::interface::{Family, StateAt, keeps_every_case};
+use crate::base::error::Result;
+use crate::base::text::Lines;
 use crate::rule::file::{self, Lookup};
-use crate::rule::{Colours, Lattice, Transform, colours, symmetry};
-use crate::text::Lines;
+use crate::rule::{Colours, Lattice, Transform, colours};
 
 /// Whose file a rule is.
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ impl Family for Table {
 
     /// With more states there are too many cases to try.
     fn is_symmetric_under(&self, transform: Transform) -> bool {
-        self.states() == 2 && symmetry::keeps_every_case(transform, self)
+        self.states() == 2 && keeps_every_case(transform, self)
     }
 
     fn is_cheap_to_step(&self) -> bool {

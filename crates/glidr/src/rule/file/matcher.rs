@@ -6,8 +6,8 @@
 use glidr_kernel::logic::CellRule;
 
 use super::table::{INPUTS, StateSet, Table};
-use crate::bits::ones;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use glidr_kernel::bits::ones;
 
 /// More would make a single cell take many microseconds.
 const MOST_TRANSITIONS: usize = 1 << 16;

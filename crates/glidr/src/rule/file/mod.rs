@@ -6,6 +6,7 @@
 //! ```
 
 mod decide;
+mod line;
 mod matcher;
 mod nodes;
 mod table;
@@ -17,8 +18,9 @@ use std::sync::Arc;
 
 use glidr_kernel::logic::{CellRule, Diagram};
 
-use crate::error::{Error, Result};
-use crate::text::Lines;
+use crate::base::error::{Error, Result};
+use crate::base::text::Lines;
+use line::Line;
 use matcher::Matcher;
 
 /// What a file defines.
@@ -47,19 +49,6 @@ impl Lookup {
         let rule = self.rule();
         let states: Vec<u8> = rule.cells().iter().map(|&(dx, dy)| state_at(dx, dy)).collect();
         rule.next_state(&states)
-    }
-}
-
-/// A line that is not blank, without its comment.
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    number: usize,
-    text: &'a str,
-}
-
-impl Line<'_> {
-    fn is_heading(&self) -> bool {
-        self.text.starts_with('@')
     }
 }
 

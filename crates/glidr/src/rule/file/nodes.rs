@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The most entries, over all nodes: 64 MiB.
 const MOST_ENTRIES: usize = 1 << 24;

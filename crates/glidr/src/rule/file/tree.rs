@@ -5,16 +5,17 @@
 
 use glidr_kernel::logic::Diagram;
 
-use super::Line;
+use super::line::Line;
 use super::nodes::Nodes;
-use crate::error::{Error, Result, quoted};
-use crate::rule::MOST_STATES;
+use crate::base::error::{Error, Result};
+use crate::base::message::quoted;
+use crate::rule::states::MOST_STATES;
 
 /// The cells that a tree asks about, from the root. With four neighbours it leaves out the corners.
 const ORDER: [(i64, i64); 9] = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
 
 pub(super) fn read(lines: &[Line]) -> Result<Diagram> {
-    let mut tree = Tree::default();
+    let mut tree = RuleTree::default();
     for line in lines {
         tree.read_line(line.text).map_err(|error| error.at_line(line.number))?;
     }
@@ -22,7 +23,7 @@ pub(super) fn read(lines: &[Line]) -> Result<Diagram> {
 }
 
 #[derive(Default)]
-struct Tree {
+struct RuleTree {
     states: usize,
     neighbours: usize,
     promised_nodes: usize,
@@ -38,7 +39,7 @@ struct ListedNode {
     start: u32,
 }
 
-impl Tree {
+impl RuleTree {
     fn read_line(&mut self, line: &str) -> Result<()> {
         let Some((key, value)) = line.split_once('=') else { return self.read_node(line) };
         let refusal =

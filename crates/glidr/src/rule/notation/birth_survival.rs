@@ -4,14 +4,15 @@ use std::fmt;
 
 use glidr_kernel::logic::{CENTRE, Map};
 
+use super::Neighbours;
 use super::letters::{letter_index, letters};
-use super::{Neighbours, Written, state_count};
+use super::written::{Written, state_count};
 
 pub(super) fn parse(text: &str) -> Result<Written, String> {
     check_no_number_of_states(text)?;
     let mut text = text.to_ascii_lowercase();
     let neighbours = take_neighbours(&mut text);
-    let parts = Parts::read(&text)?;
+    let parts = RuleParts::read(&text)?;
     let birth = Conditions::read(parts.birth.unwrap_or(""), neighbours)?;
     let survival = Conditions::read(parts.survival.unwrap_or(""), neighbours)?;
     let states = parts.states.map(state_count).transpose()?;
@@ -66,13 +67,13 @@ fn take_neighbours(text: &mut String) -> Neighbours {
 }
 
 #[derive(Default)]
-struct Parts<'a> {
+struct RuleParts<'a> {
     birth: Option<&'a str>,
     survival: Option<&'a str>,
     states: Option<&'a str>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> RuleParts<'a> {
     /// `text` is in lower case.
     fn read(text: &'a str) -> Result<Self, String> {
         let pieces = pieces(text);

@@ -35,7 +35,7 @@ fn counts(digits: &str, range: usize) -> Option<String> {
     }
     let mut counts = Vec::new();
     for (place, digit) in digits.chars().rev().enumerate() {
-        let bits = crate::bits::ones(digit.to_digit(16)?.into());
+        let bits = glidr_kernel::bits::ones(digit.to_digit(16)?.into());
         counts.extend(bits.map(|bit| (4 * place + bit + 1).to_string()));
     }
     Some(counts.join(","))

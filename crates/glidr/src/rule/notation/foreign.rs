@@ -1,6 +1,6 @@
 //! Families that other programs run and glidr does not. They are known so that a refusal can name them.
 
-use super::strip_suffix;
+use super::written::strip_suffix;
 
 /// What follows the counts of a B/S rule on triangles, for each of its neighbourhoods.
 const TRIANGULAR_SUFFIXES: [&str; 5] = ["L", "LE", "LV", "LI", "LO"];

@@ -4,7 +4,8 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use glidr_kernel::logic::Map;
 
-use super::{Neighbours, Written, state_count};
+use super::Neighbours;
+use super::written::{Written, state_count};
 
 const MOORE_DIGITS: usize = 86;
 const HEXAGONAL_DIGITS: usize = 22;

@@ -6,24 +6,15 @@ mod foreign;
 mod letters;
 mod map;
 mod neighbours;
-
-use glidr_kernel::logic::Map;
+mod written;
 
 pub(super) use birth_survival::{rule_with_all_but, rule_with_only};
 pub(super) use foreign::foreign_family;
 pub(super) use neighbours::Neighbours;
+pub(super) use written::{LIFE_NAME, strip_suffix};
 
-use super::{LIFE_NAME, MOST_STATES};
 use map::HexagonalOrder;
-
-/// A two-state rule, and the number of states if one is written after it.
-pub(super) struct Written {
-    /// The canonical spelling, with the number of states.
-    pub name: String,
-    pub map: Map,
-    pub neighbours: Neighbours,
-    pub states: Option<usize>,
-}
+use written::Written;
 
 /// The error is why the text is no such rule.
 pub(super) fn parse(text: &str) -> Result<Written, String> {
@@ -47,17 +38,4 @@ fn parse_for(text: &str, order: HexagonalOrder) -> Result<Written, String> {
 pub(super) fn has_hexagonal_letters(name: &str) -> bool {
     let counts = name.split('H').next().unwrap_or(name);
     name.contains('/') && !name.starts_with("MAP") && counts.contains(['o', 'm', 'p'])
-}
-
-/// What comes before `suffix`, whatever its case.
-pub(super) fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
-    let (start, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
-    end.eq_ignore_ascii_case(suffix).then_some(start)
-}
-
-fn state_count(text: &str) -> Result<usize, String> {
-    match text.parse() {
-        Ok(states @ 2..=MOST_STATES) => Ok(states),
-        _ => Err(format!("the number of states must be from 2 to {MOST_STATES}")),
-    }
 }

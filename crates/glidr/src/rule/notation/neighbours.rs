@@ -2,8 +2,8 @@
 
 use glidr_kernel::logic::{Neighbourhood, offset_of_bit};
 
-use crate::bits::ones;
 use crate::rule::Lattice;
+use glidr_kernel::bits::ones;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::rule) enum Neighbours {

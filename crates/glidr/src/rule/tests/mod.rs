@@ -5,8 +5,8 @@ mod kernels;
 use std::fs::File;
 
 use super::*;
-use crate::board::NEIGHBOURS;
-use crate::error::ErrorKind;
+use crate::base::error::ErrorKind;
+use crate::engine::board::NEIGHBOURS;
 
 fn rule(text: &str) -> Rule {
     text.parse().unwrap()

@@ -6,7 +6,8 @@
 use std::fmt;
 
 use super::{Join, Topology};
-use crate::error::{Error, Result, quoted};
+use crate::base::error::{Error, Result};
+use crate::base::message::quoted;
 
 const LONGEST_SIDE: i64 = 2_000_000_000;
 

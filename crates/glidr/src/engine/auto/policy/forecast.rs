@@ -1,4 +1,4 @@
-//! What a steady engine would spend on a job, allowing for a pattern that grows.
+//! What tiles would spend on a job, allowing for a pattern that grows.
 
 /// Growth is judged over a stretch in which the generations rose by this factor.
 const BASELINE: f64 = 4.0;
@@ -10,7 +10,7 @@ const GREATEST_POWER: f64 = 2.0;
 const FURTHEST: f64 = 1e90;
 
 #[derive(Clone, Copy)]
-struct Sample {
+struct CostSample {
     generation: f64,
     cost_per_generation: f64,
 }
@@ -18,19 +18,20 @@ struct Sample {
 /// The cost of a generation is taken to be a power of the generations run: 0 for a machine, 1 for a gun,
 /// and 2 for a breeder.
 pub(super) struct Forecast {
-    latest: Sample,
+    latest: CostSample,
     power: f64,
-    history: Vec<Sample>,
+    history: Vec<CostSample>,
 }
 
 impl Forecast {
     /// From a guess.
     pub fn new(cost_per_generation: f64) -> Self {
-        Self { latest: Sample { generation: 1.0, cost_per_generation }, power: 0.0, history: Vec::new() }
+        Self { latest: CostSample { generation: 1.0, cost_per_generation }, power: 0.0, history: Vec::new() }
     }
 
     pub fn observe(&mut self, generation: f64, cost_per_generation: f64) {
-        self.latest = Sample { generation, cost_per_generation: cost_per_generation.max(f64::MIN_POSITIVE) };
+        self.latest =
+            CostSample { generation, cost_per_generation: cost_per_generation.max(f64::MIN_POSITIVE) };
         self.power = 0.0;
         if let Some(earlier) = self.history.iter().rfind(|sample| sample.generation <= generation / BASELINE)
         {
@@ -55,7 +56,7 @@ impl Forecast {
 
     /// For `count` generations that follow the first `done`.
     pub fn cost(&self, done: f64, count: f64) -> f64 {
-        let Sample { generation, cost_per_generation } = self.latest;
+        let CostSample { generation, cost_per_generation } = self.latest;
         let exponent = self.power + 1.0;
         let total_until = |end: f64| {
             cost_per_generation * generation * (end.min(FURTHEST) / generation).powf(exponent) / exponent

@@ -3,137 +3,27 @@
 //! A policy touches no engine and no clock, so it can be [tested](tests) on made-up cost curves. It knows
 //! engines only by what their cost [follows](CostFollows), and there is one for each kind of choice:
 //!
-//! - An engine that remembers may be slow for long and then faster without limit. Choosing it is a [bet].
-//! - The others are steady, so short [trials] tell which is fastest.
+//! - An engine that remembers may be slow for long and then faster without limit. Choosing it is [speculation].
+//! - The others have a nearly constant cost, so short [trials] tell which is fastest.
 
-mod bet;
 mod forecast;
+mod interface;
 mod rounds;
+mod speculation;
 mod streams;
 #[cfg(test)]
 mod tests;
 mod trials;
 
-use crate::engine::table::{CostFollows, EngineKind};
-
-/// Nominal seconds to carry one square of 32x32 cells from one engine to another.
-const MOVE_PER_SQUARE: f64 = 1.5e-6;
-/// Nominal seconds to start an engine that holds nothing.
-const EMPTY_MOVE: f64 = 1e-4;
-/// Nominal seconds for tiles to take one busy square a generation on: to handle it, and for Life's kernel.
-const HANDLING_PER_SQUARE: f64 = 7e-9;
-const KERNEL_PER_SQUARE: f64 = 7e-9;
-
-/// A trial is so many rounds of so many generations. The first only warms up.
-pub(super) const TRIAL_ROUNDS: u32 = 3;
-pub(super) const TRIAL_ROUND: u32 = 16;
-const TRIAL_GENERATIONS: f64 = (TRIAL_ROUNDS * TRIAL_ROUND) as f64;
-
-pub(super) trait Policy: Send {
-    /// The engine that should start.
-    fn first(&self, future: f64) -> EngineKind;
-
-    /// `future` is the number of generations that the job still has, as far as anybody knows.
-    fn decide(&self, future: f64) -> Decision;
-
-    fn observe(&mut self, event: Event);
-}
-
-/// What is known before anything has run.
-#[derive(Clone, Debug)]
-pub(super) struct Facts {
-    /// The engines that can run the rule.
-    pub engines: Vec<(EngineKind, CostFollows)>,
-    /// The cells of the grid, which may be infinite.
-    pub area: f64,
-    /// About how many squares of 32x32 cells hold something.
-    pub spread: f64,
-    /// Those of them that come folded in a quadtree, which only an engine that remembers takes up as it is.
-    pub squares_to_expand: f64,
-    /// How many times as long as Life the kernel takes.
-    pub kernel_cost: f64,
-    pub threads: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Decision {
-    /// Go on, but report back after so many generations or seconds. Either may be infinite.
-    Run {
-        generations: f64,
-        seconds: f64,
-    },
-    /// Find out how large the pattern has become.
-    Survey,
-    /// Time a few generations on a copy in another engine.
-    Try(EngineKind),
-    MoveTo(EngineKind),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Event {
-    /// This engine has the pattern now.
-    Moved(EngineKind),
-    Ran(Measurement),
-    Surveyed {
-        spread: f64,
-    },
-    Tried(Trial),
-    /// The engine cannot start or cannot go on.
-    Failed(EngineKind),
-}
-
-/// How an engine did on a copy of the pattern, in its best round. If it could not run, its costs are infinite.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Trial {
-    pub engine: EngineKind,
-    pub seconds_per_generation: f64,
-    pub effort_per_generation: f64,
-    /// What the whole trial took.
-    pub seconds: f64,
-}
-
-/// A stretch of work, with the caller's looks at the pattern before it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Measurement {
-    /// Those that were finished.
-    pub generations: f64,
-    /// By the clock, so a busy machine adds to it.
-    pub seconds: f64,
-    /// The work that the engine counted, in nominal seconds. It is the same on any machine.
-    pub effort: f64,
-    /// If it was counted, which a steady engine's is when it stops at the generations that the policy asked for.
-    pub population: Option<f64>,
-    /// The bytes that the engine holds.
-    pub memory: f64,
-    pub is_asleep: bool,
-    /// The share of the work that goes into glider streams which pass each other, if that was looked at.
-    pub passing_streams: Option<f64>,
-}
-
-impl Facts {
-    fn engine_whose_cost(&self, wanted: CostFollows) -> Option<EngineKind> {
-        self.engines.iter().find(|(_, cost)| *cost == wanted).map(|&(engine, _)| engine)
-    }
-
-    /// For one generation of so many busy squares.
-    fn cost_of_tiles(&self, squares: f64) -> f64 {
-        squares * (HANDLING_PER_SQUARE + KERNEL_PER_SQUARE * self.kernel_cost)
-    }
-
-    /// Whether the choice is a bet on an engine that remembers.
-    pub fn is_a_bet(&self) -> bool {
-        self.engine_whose_cost(CostFollows::Novelty).is_some()
-    }
-}
-
-fn cost_to_move(spread: f64) -> f64 {
-    EMPTY_MOVE + spread * MOVE_PER_SQUARE
-}
+use crate::engine::kind::CostFollows;
+pub(super) use interface::{
+    Decision, Facts, Measurement, Observation, Policy, TRIAL_ROUND, TRIAL_ROUNDS, Trial,
+};
 
 pub(super) fn new(facts: &Facts) -> Box<dyn Policy> {
-    let steady = facts.engine_whose_cost(CostFollows::Activity);
-    match steady.zip(facts.engine_whose_cost(CostFollows::Novelty)) {
-        Some((steady, learner)) => Box::new(bet::Bet::new(facts, steady, learner)),
+    let tiles = facts.engine_whose_cost(CostFollows::Activity);
+    match tiles.zip(facts.engine_whose_cost(CostFollows::Novelty)) {
+        Some((tiles, hashlife)) => Box::new(speculation::Speculation::new(facts, tiles, hashlife)),
         None => Box::new(trials::Trials::new(facts)),
     }
 }

@@ -1,6 +1,6 @@
 //! An engine's work, cut into rounds that are each as long as all before them.
 
-use super::Measurement;
+use super::interface::Measurement;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Round {

@@ -1,4 +1,4 @@
-//! Choosing between the two engines that learn: HashLife, and StreamLife.
+//! Choosing between the two engines that remember: HashLife, and StreamLife.
 //!
 //! ```text
 //! if most of HashLife's work goes into streams that pass each other, take StreamLife
@@ -6,7 +6,7 @@
 //! if that has spent many times as much and is slower than HashLife was, go back for good
 //! ```
 
-use super::Measurement;
+use super::interface::Measurement;
 use crate::engine::EngineKind;
 
 /// Shares of HashLife's work. StreamLife takes two or three times as long over the rest, so the second is where it
@@ -23,7 +23,7 @@ const STALLED_STEP: f64 = 3.0;
 const PATIENCE: f64 = 4.0;
 
 #[derive(Clone, Copy, Default)]
-struct Spent {
+struct Work {
     generations: f64,
     effort: f64,
 }
@@ -31,7 +31,7 @@ struct Spent {
 /// How plain HashLife is getting on.
 #[derive(Clone, Copy, Default)]
 struct Course {
-    finished: Spent,
+    finished: Work,
     /// The effort since a step was last finished.
     unfinished: f64,
     last_cost_per_generation: Option<f64>,
@@ -56,17 +56,17 @@ impl Course {
 #[derive(Clone, Copy)]
 enum Stage {
     Plain(Course),
-    Layered { before: Spent, since: Spent },
+    Layered { before: Work, since: Work },
     Decided(EngineKind),
 }
 
-pub(super) struct Learners {
+pub(super) struct HashEngines {
     plain: EngineKind,
     layered: EngineKind,
     stage: Stage,
 }
 
-impl Learners {
+impl HashEngines {
     pub fn new(plain: EngineKind, layered: Option<EngineKind>) -> Self {
         let stage = if layered.is_some() { Stage::Plain(Course::default()) } else { Stage::Decided(plain) };
         Self { plain, layered: layered.unwrap_or(plain), stage }
@@ -89,8 +89,8 @@ impl Learners {
                 let enough_streams = if has_stalled { MANY_STREAMS } else { MOSTLY_STREAMS };
                 if course.passing_streams >= enough_streams {
                     let before =
-                        Spent { effort: course.finished.effort + course.unfinished, ..course.finished };
-                    self.stage = Stage::Layered { before, since: Spent::default() };
+                        Work { effort: course.finished.effort + course.unfinished, ..course.finished };
+                    self.stage = Stage::Layered { before, since: Work::default() };
                 }
             }
             Stage::Layered { before, since } => {
@@ -123,29 +123,29 @@ mod tests {
 
     #[test]
     fn a_few_streams_are_left_to_hashlife_and_little_else_is_taken_from_it_at_once() {
-        let mut learners = Learners::new(HashLife, Some(StreamLife));
+        let mut hash_engines = HashEngines::new(HashLife, Some(StreamLife));
         for _ in 0..10 {
-            learners.ran(&work(1.0, 0.3));
+            hash_engines.ran(&work(1.0, 0.3));
         }
-        assert_eq!(learners.best(), HashLife);
-        learners.ran(&work(1000.0, 0.9));
-        assert_eq!(learners.best(), StreamLife);
+        assert_eq!(hash_engines.best(), HashLife);
+        hash_engines.ran(&work(1000.0, 0.9));
+        assert_eq!(hash_engines.best(), StreamLife);
     }
 
     #[test]
     fn streamlife_is_taken_for_streams_and_kept_only_if_it_is_faster() {
         for (pace, kept) in [(500.0, StreamLife), (5.0, HashLife)] {
-            let mut learners = Learners::new(HashLife, Some(StreamLife));
+            let mut hash_engines = HashEngines::new(HashLife, Some(StreamLife));
             for (generations, share) in [(1.0, 0.01), (1.0, 0.01), (10.0, 0.6), (100.0, 0.6)] {
-                learners.ran(&work(generations, share));
+                hash_engines.ran(&work(generations, share));
             }
-            assert_eq!(learners.best(), HashLife);
-            learners.ran(&work(100.0, 0.6));
-            assert_eq!(learners.best(), StreamLife);
+            assert_eq!(hash_engines.best(), HashLife);
+            hash_engines.ran(&work(100.0, 0.6));
+            assert_eq!(hash_engines.best(), StreamLife);
             for _ in 0..30 {
-                learners.ran(&work(pace, 0.6));
+                hash_engines.ran(&work(pace, 0.6));
             }
-            assert_eq!(learners.best(), kept);
+            assert_eq!(hash_engines.best(), kept);
         }
     }
 }

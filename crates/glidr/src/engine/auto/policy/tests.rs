@@ -1,6 +1,8 @@
 //! The policies on made-up engines, whose costs are curves.
 
+use super::interface::{TRIAL_GENERATIONS, cost_to_move};
 use super::*;
+use crate::engine::kind::EngineKind;
 use EngineKind::{Gpu, Grid, HashLife, Tiles};
 
 /// Seconds for the generations from the first to the second.
@@ -61,14 +63,14 @@ impl World {
                     outcome.holders.push(engine);
                     step = 64.0;
                     spent_on_step = 0.0;
-                    Event::Moved(engine)
+                    Observation::Moved(engine)
                 }
-                Decision::Survey => Event::Surveyed { spread: self.facts.spread },
+                Decision::Survey => Observation::Surveyed { spread: self.facts.spread },
                 Decision::Try(engine) => {
                     let seconds = self.curve(engine)(done, done + TRIAL_GENERATIONS);
                     outcome.seconds += seconds;
                     let pace = seconds / TRIAL_GENERATIONS;
-                    Event::Tried(Trial {
+                    Observation::Tried(Trial {
                         engine,
                         seconds_per_generation: pace,
                         effort_per_generation: pace,
@@ -97,7 +99,7 @@ impl World {
                     }
                     done += generations;
                     outcome.seconds += effort;
-                    Event::Ran(Measurement {
+                    Observation::Ran(Measurement {
                         passing_streams: None,
                         generations,
                         seconds: effort * (self.noise)(stretch),
@@ -183,8 +185,8 @@ fn a_vast_tree_is_not_spelled_out_for_a_short_job() {
 #[test]
 fn an_engine_that_fails_hands_over() {
     let mut policy = new(&World::plane(1.0, MACHINE, MACHINE).facts);
-    policy.observe(Event::Moved(Tiles));
-    policy.observe(Event::Failed(Tiles));
+    policy.observe(Observation::Moved(Tiles));
+    policy.observe(Observation::Failed(Tiles));
     assert_eq!(policy.decide(1.0), Decision::MoveTo(HashLife));
 }
 

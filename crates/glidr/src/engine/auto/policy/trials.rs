@@ -1,4 +1,4 @@
-//! Choosing among steady engines: tiles, the grid engine and a GPU.
+//! Choosing among the engines that compute every generation: tiles, the grid engine and a GPU.
 //!
 //! The job starts on the engine that an estimate favours. Another gets a short trial at once if the estimate
 //! says that it would repay that, and otherwise now and then, since a pattern changes as it runs. The
@@ -7,8 +7,8 @@
 //! This goes by the clock, since nothing else tells how good a GPU is. Noise only ever adds time, so an engine
 //! is judged by the best of its last few timings.
 
-use super::{Decision, Event, Facts, Policy, TRIAL_GENERATIONS, Trial, cost_to_move};
-use crate::engine::table::{CostFollows, EngineKind};
+use super::interface::{Decision, Facts, Observation, Policy, TRIAL_GENERATIONS, Trial, cost_to_move};
+use crate::engine::kind::{CostFollows, EngineKind};
 
 /// Routine trials take about this share of the time.
 const TRIAL_SHARE: f64 = 0.03;
@@ -176,16 +176,16 @@ impl Policy for Trials {
         Decision::Run { generations: f64::INFINITY, seconds: if is_device { DEVICE_TIMING } else { TIMING } }
     }
 
-    fn observe(&mut self, event: Event) {
+    fn observe(&mut self, event: Observation) {
         match event {
-            Event::Moved(engine) => {
+            Observation::Moved(engine) => {
                 if let Some(old) = self.holder.replace(engine) {
                     self.note_chance(old);
                 }
                 self.winner = None;
                 self.timings.clear();
             }
-            Event::Ran(measurement) => {
+            Observation::Ran(measurement) => {
                 self.seconds_run += measurement.seconds;
                 if measurement.generations > 0.0 {
                     if self.timings.len() == TIMINGS_KEPT {
@@ -194,7 +194,7 @@ impl Policy for Trials {
                     self.timings.push(measurement.seconds / measurement.generations);
                 }
             }
-            Event::Tried(Trial { engine, seconds_per_generation, seconds, .. }) => {
+            Observation::Tried(Trial { engine, seconds_per_generation, seconds, .. }) => {
                 self.note_chance(engine);
                 if let Some(rival) = self.candidate_mut(engine) {
                     rival.per_generation = seconds_per_generation;
@@ -204,14 +204,14 @@ impl Policy for Trials {
                     self.winner = Some(engine);
                 }
             }
-            Event::Failed(engine) => {
+            Observation::Failed(engine) => {
                 self.candidates.retain(|candidate| candidate.engine != engine);
                 self.winner = None;
                 if self.holder == Some(engine) {
                     self.holder = None;
                 }
             }
-            Event::Surveyed { .. } => {}
+            Observation::Surveyed { .. } => {}
         }
     }
 }

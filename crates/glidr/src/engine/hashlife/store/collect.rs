@@ -7,8 +7,8 @@
 
 use super::results::{FullResult, PartialResult};
 use super::{Cursors, LeafId, Node, NodeId, SquareId, Squares, StepTag, Store};
-use crate::bits::ones;
-use crate::error::Result;
+use crate::base::error::Result;
+use glidr_kernel::bits::ones;
 
 /// About what a record costs in slots.
 const SLOT_BYTES: usize = 12;

@@ -18,6 +18,7 @@
 
 mod collect;
 mod ids;
+mod limits;
 mod node;
 mod results;
 mod room;
@@ -25,13 +26,14 @@ mod shared;
 mod table;
 
 pub(super) use ids::{LeafId, NodeId, Quarters, SquareId};
+pub(super) use limits::USER;
 pub(super) use node::{Level, Node, are_empty};
 pub(super) use results::StepTag;
 
 use super::leaves::{BATCH, LeafLayout};
-use crate::error::Result;
+use crate::base::error::Result;
+use limits::Limits;
 use node::{are_equal, are_same_words, hash_of_quarters};
-use room::Limits;
 use table::{Access, Cursor, Item, Table};
 
 pub(super) struct Store {

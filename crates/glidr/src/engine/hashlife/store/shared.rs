@@ -9,8 +9,8 @@ pub use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
 pub use bytemuck::Zeroable;
 
-pub(super) use crate::error::Result;
-pub(super) use crate::platform::{Buffer, prefetch};
+pub(super) use crate::base::error::Result;
+pub(super) use crate::base::platform::{Buffer, prefetch};
 
 const CACHE_LINE: usize = 64;
 

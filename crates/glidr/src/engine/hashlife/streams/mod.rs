@@ -29,6 +29,7 @@
 //! threads like any other.
 
 mod flow;
+mod frame;
 mod gliders;
 mod lanes;
 mod pairs;
@@ -36,8 +37,9 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
+pub(super) use frame::{Pair, PairFrame};
 pub(super) use lanes::LaneMemo;
-pub(super) use pairs::{Pair, PairFrame, join_pair, layers_of};
+pub(super) use pairs::{join_pair, layers_of};
 pub(super) use survey::share_of_passing_streams;
 
 use crate::pattern::LEAF;

@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use super::frame::{Pair, PairFrame};
 use super::{Headings, gliders, square_of};
 use crate::engine::hashlife::leaves::BATCH;
 use crate::engine::hashlife::plan::Time;
@@ -10,9 +11,6 @@ use crate::engine::hashlife::store::{Level, Quarters, SquareId, Squares, Writer}
 use crate::pattern::LEAF;
 
 const EMPTY: SquareId = SquareId::EMPTY;
-
-/// The first layer and the second. They have no cell in common.
-pub(in crate::engine::hashlife) type Pair = [SquareId; 2];
 
 /// A pair is stored as a node whose third quarter is a leaf. No real node has both leaves and nodes, so none shares
 /// its results with a pair.
@@ -33,17 +31,6 @@ pub(in crate::engine::hashlife) fn join_pair(writer: &mut Writer, pair: Pair, le
 pub(in crate::engine::hashlife) fn layers_of(squares: &Squares, id: SquareId) -> Pair {
     let [first, second, ..] = squares.quarters(id);
     [first, second]
-}
-
-/// Room for the steps of one batch. The lists of squares have each pair's first layer and then its second.
-#[derive(Default)]
-pub(in crate::engine::hashlife) struct PairFrame {
-    quarters: Vec<Quarters>,
-    joined: Vec<SquareId>,
-    /// The pairs whose results are wanted next, and then those results.
-    pairs: Vec<Pair>,
-    ids: Vec<SquareId>,
-    results: Vec<SquareId>,
 }
 
 impl Solver<'_> {

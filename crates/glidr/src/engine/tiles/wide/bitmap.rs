@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::bits::low_bits;
+use glidr_kernel::bits::low_bits;
 
 /// Ranges of x and of y.
 pub(super) type Extent = [Range<i64>; 2];

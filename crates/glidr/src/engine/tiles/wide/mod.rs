@@ -24,10 +24,11 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Engine, EngineKind, Setup, State, advance_in_slices};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::platform::Deadline;
+use crate::engine::EngineKind;
+use crate::engine::interface::{Engine, Setup, State, advance_in_slices};
 use crate::pattern::{Bounds, Cells, Point, Rows, Word};
-use crate::platform::Deadline;
 use crate::rule::Join;
 use bitmap::{Bitmap, Blit, Extent, enclosing, moved};
 

@@ -12,13 +12,13 @@ use crate::find::transitions::{CELLS, Implication};
 /// As a number, it is what a link's weight is multiplied by.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(u8)]
-pub(super) enum State {
+pub(super) enum CellState {
     Unknown = 0,
     Dead = 1,
     Alive = 2,
 }
 
-impl State {
+impl CellState {
     pub fn of(is_alive: bool) -> Self {
         if is_alive { Self::Alive } else { Self::Dead }
     }
@@ -26,7 +26,7 @@ impl State {
 
 pub(super) struct Assignment {
     pub space: Arc<Space>,
-    pub states: Vec<State>,
+    pub states: Vec<CellState>,
     cubes: Vec<u16>,
     /// The known variables, in the order in which they were set.
     trail: Vec<Variable>,
@@ -39,8 +39,8 @@ impl Assignment {
     /// With all that the edges of the box force. They cannot conflict, since the empty box is a solution.
     pub fn new(space: Arc<Space>) -> Self {
         let variables = space.links.len();
-        let mut states = vec![State::Unknown; variables];
-        states[OUTSIDE as usize] = State::Dead;
+        let mut states = vec![CellState::Unknown; variables];
+        states[OUTSIDE as usize] = CellState::Dead;
         let mut assignment = Self {
             states,
             cubes: space.first_cubes.clone(),
@@ -53,7 +53,7 @@ impl Assignment {
             if let Some((cell, is_alive)) =
                 space.implications[usize::from(assignment.cubes[constraint])].forced()
             {
-                assignment.assume(members[cell], State::of(is_alive));
+                assignment.assume(members[cell], CellState::of(is_alive));
             }
         }
         assignment
@@ -64,8 +64,8 @@ impl Assignment {
     }
 
     /// Says whether that is possible. If not, the caller must go back.
-    pub fn assume(&mut self, variable: Variable, state: State) -> bool {
-        if self.states[variable as usize] != State::Unknown {
+    pub fn assume(&mut self, variable: Variable, state: CellState) -> bool {
+        if self.states[variable as usize] != CellState::Unknown {
             return self.states[variable as usize] == state;
         }
         self.propagate(variable, state)
@@ -75,7 +75,7 @@ impl Assignment {
     pub fn back_to(&mut self, known_count: usize) {
         let cubes = &mut self.cubes[..];
         for variable in self.trail.drain(known_count..) {
-            let state = std::mem::replace(&mut self.states[variable as usize], State::Unknown);
+            let state = std::mem::replace(&mut self.states[variable as usize], CellState::Unknown);
             for link in &self.space.links[variable as usize] {
                 cubes[link.constraint as usize] -= link.weight * state as u16;
             }
@@ -83,7 +83,7 @@ impl Assignment {
     }
 
     /// Sets an unknown variable, and then whatever is forced, oldest first.
-    fn propagate(&mut self, mut variable: Variable, mut state: State) -> bool {
+    fn propagate(&mut self, mut variable: Variable, mut state: CellState) -> bool {
         let Space { links, members, implications, .. } = &*self.space;
         let cubes = &mut self.cubes[..];
         let queue = &mut self.queue[..];
@@ -117,7 +117,7 @@ impl Assignment {
                 let constraint = queue[head];
                 head += 1;
                 if let Some((cell, is_alive)) = implication_of(constraint).forced() {
-                    break (members[constraint as usize][cell], State::of(is_alive));
+                    break (members[constraint as usize][cell], CellState::of(is_alive));
                 }
             };
         }

@@ -21,11 +21,11 @@ use std::sync::Arc;
 use glidr_kernel::logic::Map;
 use rustc_hash::FxHashMap;
 
-use super::backtrack::{Backtracker, Choice, Node, Tree};
-use crate::error::Result;
+use super::backtrack::{Backtracker, Guess, Node, SearchTree};
+use crate::base::error::Result;
+use crate::base::platform::Allowance;
 use crate::find::{Motion, Place};
-use crate::platform::Allowance;
-use assignment::{Assignment, State};
+use assignment::{Assignment, CellState};
 use space::{Space, Variable};
 
 pub(super) fn search(
@@ -58,14 +58,14 @@ struct Stage {
 }
 
 /// The last whole rows, and the subperiods of all of them.
-type Frontier = (Box<[State]>, u8);
+type LastRows = (Box<[CellState]>, u8);
 
 struct CellTree {
     assignment: Assignment,
     /// One for each depth, the root included.
     stages: Vec<Stage>,
     /// For each frontier that still had a subperiod, the fewest rows at which it was reached.
-    visited: FxHashMap<Frontier, usize>,
+    visited: FxHashMap<LastRows, usize>,
 }
 
 impl CellTree {
@@ -101,7 +101,7 @@ impl CellTree {
         if stage.subperiods != 0 {
             return stage.first_unknown;
         }
-        let is_unknown = |variable: Variable| states[variable as usize] == State::Unknown;
+        let is_unknown = |variable: Variable| states[variable as usize] == CellState::Unknown;
         let rest = &space.order[stage.known_in_order..];
         stage.known_in_order += rest.iter().take_while(|&&variable| !is_unknown(variable)).count();
 
@@ -124,8 +124,8 @@ impl CellTree {
         let right_end =
             if self.can_be_flipped() { end - (column * space.motion.period) as Variable } else { end };
         let mut dead = (1..first).chain(right_end..end);
-        dead.all(|variable| self.assignment.assume(variable, State::Dead))
-            && self.assignment.assume(first, State::Alive)
+        dead.all(|variable| self.assignment.assume(variable, CellState::Dead))
+            && self.assignment.assume(first, CellState::Alive)
     }
 
     /// Those of `subperiods` that row y of generation 0 does not break. The rows up to it must be known.
@@ -150,7 +150,7 @@ impl CellTree {
         let variables = space.start_of_row(first_row) as usize..space.start_of_row(stage.whole_rows) as usize;
         let states = &self.assignment.states[variables];
         // This is the root again, with less room.
-        if stage.subperiods == self.stages[0].subperiods && !states.contains(&State::Alive) {
+        if stage.subperiods == self.stages[0].subperiods && !states.contains(&CellState::Alive) {
             return true;
         }
         let fewest_rows = self.visited.entry((states.into(), stage.subperiods)).or_insert(usize::MAX);
@@ -179,8 +179,8 @@ impl CellTree {
     }
 }
 
-impl Tree for CellTree {
-    fn list_choices(&mut self, _first: Choice, choices: &mut Vec<Choice>) {
+impl SearchTree for CellTree {
+    fn list_choices(&mut self, _first: Guess, choices: &mut Vec<Guess>) {
         if self.stages.len() > 1 {
             // A choice is a variable, and in its lowest bit whether that is alive.
             let variable = self.next_variable();
@@ -199,18 +199,19 @@ impl Tree for CellTree {
         self.assignment.back_to(self.stages[depth].known_count);
     }
 
-    fn choose(&mut self, choice: Choice) -> Node {
+    fn choose(&mut self, choice: Guess) -> Node {
         let mut stage = self.stages[self.stages.len() - 1];
         let is_possible = if self.stages.len() == 1 {
             self.begin_with(choice)
         } else {
-            self.assignment.assume(choice / 2, State::of(choice % 2 == 1))
+            self.assignment.assume(choice / 2, CellState::of(choice % 2 == 1))
         };
         if !is_possible {
             return Node::Dead;
         }
         let rest = &self.assignment.states[stage.first_unknown as usize..];
-        stage.first_unknown += rest.iter().take_while(|&&state| state != State::Unknown).count() as Variable;
+        stage.first_unknown +=
+            rest.iter().take_while(|&&state| state != CellState::Unknown).count() as Variable;
         stage.known_count = self.assignment.known_count();
         let node = if stage.first_unknown < stage.end_of_next_row {
             Node::Open { rows: stage.whole_rows }
@@ -237,7 +238,7 @@ impl Tree for CellTree {
         let space = self.space();
         let places = (0..space.height as i64).flat_map(|y| (0..space.width as i64).map(move |x| [x, y]));
         places
-            .filter(|&place| self.assignment.states[space.variable(place, 0) as usize] == State::Alive)
+            .filter(|&place| self.assignment.states[space.variable(place, 0) as usize] == CellState::Alive)
             .collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Which cells of a strip the bits of a row stand for.
 
-use super::Row;
-use crate::bits::ones;
+use super::lookahead::Row;
+use glidr_kernel::bits::ones;
 
 pub(in crate::find) const MOST_COLUMNS: usize = 30;
 

@@ -16,7 +16,7 @@
 //! Row n - P + K must come before row n. For a ship at the speed of light it does not, so that is built from its
 //! back: it moves down, and the steps are negative.
 
-use super::Row;
+use super::lookahead::Row;
 use crate::find::Motion;
 
 pub(super) struct Interleaving {

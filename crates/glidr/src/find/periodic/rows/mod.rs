@@ -10,6 +10,7 @@
 
 mod columns;
 mod interleaving;
+mod lookahead;
 mod narrow;
 mod row_set;
 mod tables;
@@ -20,28 +21,15 @@ use std::sync::Arc;
 use glidr_kernel::logic::Map;
 use rustc_hash::FxHashSet;
 
-use super::backtrack::{Backtracker, Choice, Node, Tree};
+use super::backtrack::{Backtracker, Guess, Node, SearchTree};
+use crate::base::platform::Allowance;
 use crate::find::{Motion, Place};
-use crate::platform::Allowance;
 pub(super) use columns::{Columns, MOST_COLUMNS};
 use interleaving::Interleaving;
+use lookahead::{Lookahead, Row};
 use narrow::Narrow;
 use tables::Tables;
 use wide::Wide;
-
-/// A bit for each of the [`Columns`].
-type Row = Choice;
-
-/// A way to tell which rows can follow those so far.
-trait Lookahead: Send {
-    /// As [`Tree::list_choices`].
-    fn list_rows(&mut self, rows: &[Row], first: Row, next: &mut Vec<Row>);
-
-    /// Hears of a new last row, and says whether the search can go on from it.
-    fn accept(&mut self, rows: &[Row]) -> bool;
-
-    fn bytes(&self) -> usize;
-}
 
 /// For a ship that moves along y, and is no longer than `most_rows`. Only with no such limit is the search
 /// complete.
@@ -135,8 +123,8 @@ impl<L: Lookahead> RowTree<L> {
     }
 }
 
-impl<L: Lookahead> Tree for RowTree<L> {
-    fn list_choices(&mut self, first: Choice, choices: &mut Vec<Choice>) {
+impl<L: Lookahead> SearchTree for RowTree<L> {
+    fn list_choices(&mut self, first: Guess, choices: &mut Vec<Guess>) {
         self.lookahead.list_rows(&self.rows, first, choices);
     }
 
@@ -146,7 +134,7 @@ impl<L: Lookahead> Tree for RowTree<L> {
         self.remembered_depth = self.remembered_depth.min(depth);
     }
 
-    fn choose(&mut self, row: Choice) -> Node {
+    fn choose(&mut self, row: Guess) -> Node {
         let Strip { order, columns, most_rows } = &self.strip;
         let before = self.trails[self.depth()];
         // Of a ship and its mirror image, only one is sought.

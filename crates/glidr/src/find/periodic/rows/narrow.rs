@@ -22,9 +22,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::interleaving::Interleaving;
+use super::lookahead::{Lookahead, Row};
 use super::row_set::RowSet;
 use super::tables::Tables;
-use super::{Lookahead, Row};
 
 pub(super) struct Narrow<const WORDS: usize> {
     tables: Arc<Tables<WORDS>>,

@@ -3,8 +3,8 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOrAssign, Not};
 
-use super::Row;
-use crate::bits::ones;
+use super::lookahead::Row;
+use glidr_kernel::bits::ones;
 
 const WORD_BITS: usize = u64::BITS as usize;
 

@@ -10,8 +10,8 @@ use std::ops::Range;
 
 use glidr_kernel::logic::Map;
 
-use super::Row;
 use super::columns::{Columns, Edge};
+use super::lookahead::Row;
 use super::row_set::RowSet;
 
 const PART_COLUMNS: usize = 3;

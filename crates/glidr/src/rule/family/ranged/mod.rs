@@ -16,11 +16,13 @@ use std::ops::RangeInclusive;
 use glidr_kernel::logic::{Background, Counts, Neighbourhood, Ranged};
 use glidr_kernel::{LONGEST_WINDOW_RANGE, Recipe};
 
-use super::{Family, Named, Notation, Parsed, StateAt};
-use crate::error::{Error, Result, quoted};
+use super::interface::{Family, Named, Notation, Parsed, StateAt, keeps_every_case};
+use crate::base::error::{Error, Result};
+use crate::base::message::quoted;
 use crate::rule::empty_space::EmptySpace;
 use crate::rule::notation::catagolue;
-use crate::rule::{Join, Lattice, MOST_STATES, Topology, Transform, ageing, symmetry};
+use crate::rule::states::MOST_STATES;
+use crate::rule::{Join, Lattice, Topology, Transform, ageing, symmetry};
 use shapes::{MOORE, Shape};
 
 pub(super) const NOTATION: Notation = Notation { recognises, parse };
@@ -225,7 +227,7 @@ impl Family for WithRange {
             return false;
         }
         if self.neighbourhood().range() == 1 && self.rule.state_weights.is_none() {
-            return symmetry::keeps_every_case(transform, self);
+            return keeps_every_case(transform, self);
         }
         symmetry::keeps_neighbourhood(transform, self.neighbourhood())
     }

@@ -9,7 +9,7 @@
 
 use glidr_kernel::logic::{Neighbourhood, Run};
 
-use crate::error::quoted;
+use crate::base::message::quoted;
 use crate::rule::Lattice::{self, Hexagonal, Square, Triangular};
 
 /// The letter of the square, which HROT leaves unsaid.

@@ -65,8 +65,7 @@ pub(super) const EAST_AND_WEST: Sides = 0b0101;
 pub(super) const NORTH_AND_SOUTH: Sides = 0b1010;
 
 /// The sides on which there is each kind of neighbour.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Inputs {
     /// Excited wires that point at the cell.
     pub ordinary: Sides,
@@ -78,14 +77,12 @@ pub(super) struct Inputs {
     pub confluent: Sides,
     /// Wires that point elsewhere, and so can take its output.
     pub outlets: Sides,
-    padding: [u8; 2],
 }
 
 /// What a neighbour adds, by its direction and its state, as the bytes of a word.
 static INPUTS: LazyLock<[[u64; 32]; 4]> = LazyLock::new(|| {
-    let packed = bytemuck::cast::<Inputs, u64>;
     std::array::from_fn(|direction| {
-        std::array::from_fn(|state| packed(Inputs::of_one(direction as u8, state as u8)))
+        std::array::from_fn(|state| Inputs::of_one(direction as u8, state as u8).packed())
     })
 });
 
@@ -93,11 +90,18 @@ impl Inputs {
     #[inline]
     pub fn from(neighbours: &[u8]) -> Self {
         let each = INPUTS.iter().zip(neighbours).map(|(by_state, &state)| by_state[usize::from(state) % 32]);
-        bytemuck::cast(each.fold(0, |all, one| all | one))
+        let [ordinary, special, idle_ordinary, idle_special, confluent, outlets, ..] =
+            each.fold(0, |all, one| all | one).to_le_bytes();
+        Self { ordinary, special, idle_ordinary, idle_special, confluent, outlets }
+    }
+
+    fn packed(self) -> u64 {
+        let Self { ordinary, special, idle_ordinary, idle_special, confluent, outlets } = self;
+        u64::from_le_bytes([ordinary, special, idle_ordinary, idle_special, confluent, outlets, 0, 0])
     }
 
     fn of_one(direction: Direction, state: u8) -> Self {
-        let mut inputs: Self = bytemuck::Zeroable::zeroed();
+        let mut inputs = Self::default();
         let side: Sides = 1 << direction;
         let crossing = if side & EAST_AND_WEST != 0 { CROSSING_ACROSS } else { CROSSING_DOWN };
         match Wire::of(state) {

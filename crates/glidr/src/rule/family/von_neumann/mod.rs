@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glidr_kernel::Recipe;
 use glidr_kernel::logic::{Background, CellRule};
 
-use super::{Family, Named, Notation, Parsed, StateAt};
+use super::interface::{Family, Named, Notation, Parsed, StateAt};
 use crate::rule::{Colour, Colours, Transform, blend};
 use cell::*;
 

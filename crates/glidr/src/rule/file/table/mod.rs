@@ -15,9 +15,10 @@ mod settings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Line;
-use crate::error::{Error, Result, quoted};
-use crate::rule::MOST_STATES;
+use super::line::Line;
+use crate::base::error::{Error, Result};
+use crate::base::message::quoted;
+use crate::rule::states::MOST_STATES;
 pub(super) use sets::StateSet;
 use sets::{SetId, Sets};
 use settings::Arrangement;

@@ -1,0 +1,117 @@
+//! A pattern as it was opened or last edited, with all that undo brings back.
+
+use std::sync::Arc;
+
+use glidr::{Bounds, Pattern};
+use serde::Serialize;
+
+use crate::timeline::{Snapshot, Timeline};
+
+#[derive(Clone)]
+pub(crate) struct Document {
+    pub timeline: Timeline,
+    pub origin: Origin,
+    pub selection: Option<Selection>,
+    pub safety: Safety,
+}
+
+/// Where a pattern came from. Edits keep it.
+#[derive(Clone, Default)]
+pub struct Origin {
+    /// It serves as a title, if the pattern has no name of its own.
+    pub file_name: Option<String>,
+    /// What was doubtful in its file.
+    pub warnings: Vec<String>,
+    /// The rule as the user typed it, if they did.
+    pub chosen_rule: Option<String>,
+}
+
+/// Whether the start of the timeline could be had again.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Safety {
+    /// It is as it was opened, or it is in a file.
+    Saved,
+    /// It was handed to the browser, which may or may not have stored it.
+    Downloaded,
+    Unsaved,
+}
+
+#[derive(Clone)]
+pub(crate) struct Selection {
+    pub bounds: Bounds,
+    pub floating: Option<Floating>,
+}
+
+/// Selected cells that have been lifted, so that moving them over others destroys nothing.
+/// The pattern that is shown is the union of the two layers.
+#[derive(Clone)]
+pub(crate) struct Floating {
+    pub background: Pattern,
+    /// On the unbounded plane, so that they can hang over the edge of a grid.
+    pub cells: Pattern,
+}
+
+impl Document {
+    pub fn new(pattern: Pattern, origin: Origin) -> Self {
+        Self { timeline: Timeline::new(pattern), origin, selection: None, safety: Safety::Saved }
+    }
+
+    pub fn title(&self) -> &str {
+        self.timeline.start().name().or(self.origin.file_name.as_deref()).unwrap_or("Untitled")
+    }
+
+    pub fn selected_bounds(&self) -> Option<&Bounds> {
+        self.selection.as_ref().map(|selection| &selection.bounds)
+    }
+
+    pub fn select(&mut self, bounds: Option<Bounds>) {
+        self.selection = bounds.map(|bounds| Selection { bounds, floating: None });
+    }
+
+    /// Floating cells come without those that they cover.
+    pub fn selected_cells(&self) -> Option<Result<Pattern, glidr::Error>> {
+        let Selection { bounds, floating } = self.selection.as_ref()?;
+        let present = &self.timeline.present().pattern;
+        // The name and the comments are about the whole.
+        let bare = Pattern::empty(present.rule())
+            .with_generation(u8::from(present.generation().bit(0) && present.rule().has_b0()));
+        Some(match floating {
+            Some(Floating { cells, .. }) => Ok(&bare | cells),
+            None => present.crop(bounds).map(|cells| bare | cells),
+        })
+    }
+
+    /// Makes another generation the present one. Floating cells become part of the pattern.
+    pub fn show(&mut self, snapshot: Arc<Snapshot>) {
+        self.timeline.show(snapshot);
+        if let Some(selection) = &mut self.selection {
+            selection.floating = None;
+        }
+    }
+
+    /// The form in which the history keeps it.
+    pub fn archived(mut self) -> Self {
+        self.timeline.forget_keyframes();
+        self
+    }
+
+    /// The memory that its patterns take.
+    pub fn bytes(&self) -> usize {
+        let floating = self.selection.iter().flat_map(|selection| &selection.floating);
+        self.timeline.bytes()
+            + floating.map(|layers| layers.background.memory() + layers.cells.memory()).sum::<usize>()
+    }
+
+    /// Whether a pattern has the cells and the rule of its start, wherever they lie.
+    pub fn starts_like(&self, other: &Pattern) -> bool {
+        let start = self.timeline.start();
+        match start.bounds().zip(other.bounds()) {
+            Some((own, others)) if start.grid().is_none() => {
+                other.shift(own.x - others.x, own.y - others.y).is_ok_and(|moved| moved == *start)
+            }
+            _ => start == other,
+        }
+    }
+}

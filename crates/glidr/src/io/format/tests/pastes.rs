@@ -1,0 +1,155 @@
+//! Pastes, images and old spellings.
+
+use image::{ImageFormat, Luma, LumaA};
+
+use super::*;
+
+const FILE: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
+
+#[test]
+fn pastes_and_old_spellings_give_the_glider() {
+    for (text, place) in [
+        (format!("```{FILE}```"), (0, 0)),
+        (format!("# Title\n1. Try this:\n```rle\n{FILE}\n```\nNice, no?"), (0, 0)),
+        (format!("Look: [code]{FILE}[/code] 3o!"), (0, 0)),
+        ("```\n.O\n..O\nOOO\n```".into(), (0, 0)),
+        ("`bo$2bo$3o!`".into(), (0, 0)),
+        ("Someone wrote:\n> > x = 3, y = 3\n> > bo$2bo\n> > $3o!\nThanks!".into(), (0, 0)),
+        (format!("#N Glider\n{FILE}").replace(' ', "\u{a0}"), (0, 0)),
+        (format!("2 things to know.\n{FILE}"), (0, 0)),
+        ("x=3, y=3, color=(0,128,255), rule=B3/S23, fps=10\nbz$2bo$3o!".into(), (0, 0)),
+        ("# From a census\nxq4_456\n".into(), (0, 0)),
+        ("! \"glider\" (cells 5)\n2k3h@!\n.O\n..O\n3O\n".into(), (-3, -2)),
+        ("#R\n 0 -1\n 1  0\n-1  1\n 0  1\n 1  1\n".into(), (-1, -1)),
+        ("[M1]\n.*$..*$***$\n4 0 0 0 1\n".into(), (0, 1)),
+        ("P1\n# A remark\n3 3\n0 1 0\n0 0 1\n1 1 1\n".into(), (0, 0)),
+        ("P3 is no period of this\n.O.\n..O\nOOO".into(), (0, 0)),
+    ] {
+        let Loaded { pattern, warnings, .. } = load(&text);
+        assert_eq!((body_of(&pattern).as_str(), corner(&pattern)), (GLIDER, place), "{text}");
+        assert!(warnings.is_empty(), "{text}");
+    }
+    assert_refused("Hello\n```\nx = 3, y = 3\nb?o!\n```", Some(4), "`?`");
+}
+
+#[test]
+fn a_rule_on_a_comment_line_counts_if_the_header_has_none() {
+    for (text, rule) in [
+        ("#R 23/36\n3o!", "B36/S23"),
+        ("#R 23/36\nx = 3, y = 1, rule = B2/S\n3o!", "B2/S"),
+        ("#R -1 0\n3o!", "B3/S23"),
+    ] {
+        assert_eq!(load(text).pattern.rule().to_string(), rule);
+    }
+}
+
+#[test]
+fn several_patterns_are_refused_unless_they_are_rle_which_ends_at_the_first() {
+    let Loaded { pattern, warnings, .. } = load(format!("{FILE}\n{FILE}"));
+    assert_eq!(body_of(&pattern), GLIDER);
+    assert!(text_of(&warnings).contains("another pattern"));
+    assert_eq!(body_of(&load(format!("```\n{FILE}\n```\nThen:\n```\nglidr run it\n```")).pattern), GLIDER);
+    for one in [
+        "!Name: Glider\n.O\n..O\nOOO\n".into(),
+        "| |*|\n|*|*|\n\n".into(),
+        format!("```\n{FILE}\n```\n"),
+        "#Life 1.05\n.*\n..*\n***\n".into(),
+        "[M2]\n.*$..*$***$\n".into(),
+        "010\n001\n111\n\n".into(),
+        "Step\n-+-\n--+\n+++\n".into(),
+        "xq4_456\n".into(),
+    ] {
+        let error = Loader::new().read(one.repeat(2).as_bytes()).unwrap_err();
+        assert!(error.to_string().contains("another pattern"), "{one}: {error}");
+    }
+}
+
+fn is_in_glider(x: u32, y: u32) -> bool {
+    [(2, 1), (3, 2), (1, 3), (2, 3), (3, 3)].contains(&(x, y))
+}
+
+fn encoded(image: impl Into<image::DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut file = std::io::Cursor::new(Vec::new());
+    image.into().write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn dark_pixels_are_alive_unless_an_image_is_plainly_light_on_dark() {
+    let drawn = |ink, ground| {
+        image::GrayImage::from_fn(5, 5, |x, y| Luma([if is_in_glider(x, y) { ink } else { ground }]))
+    };
+    for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Gif] {
+        for (ink, ground) in [(0, 255), (150, 220), (255, 0)] {
+            let loaded = load(encoded(image::DynamicImage::from(drawn(ink, ground)).into_rgb8(), format));
+            assert_eq!((body_of(&loaded.pattern).as_str(), corner(&loaded.pattern)), (GLIDER, (1, 1)));
+            assert!(loaded.warnings.is_empty(), "{format:?}");
+        }
+    }
+    let night = encoded(drawn(255, 0), ImageFormat::Png);
+    assert_eq!(Loader::new().alive("dark").read(&night).unwrap().pattern.population(), 20u32.into());
+
+    let cropped =
+        image::GrayImage::from_fn(3, 3, |x, y| Luma([if is_in_glider(x + 1, y + 1) { 0 } else { 255 }]));
+    assert_eq!(body_of(&load(encoded(cropped, ImageFormat::Png)).pattern), GLIDER);
+    let two_thirds_dark = image::GrayImage::from_fn(3, 3, |x, y| Luma([if x == y { 255 } else { 0 }]));
+    assert_eq!(choices_for(encoded(two_thirds_dark, ImageFormat::Png)), ["b2o$obo$2o!", "o$bo$2bo!"]);
+
+    let on_glass =
+        image::GrayAlphaImage::from_fn(5, 5, |x, y| LumaA([255, 255 * u8::from(is_in_glider(x, y))]));
+    assert_eq!(body_of(&load(encoded(on_glass, ImageFormat::Png)).pattern), GLIDER);
+}
+
+#[test]
+fn a_vast_or_foreign_image_is_refused() {
+    assert_refused("P4\n100000 100000\n", None, "2^26");
+    assert_refused(b"\xff\xd8\xff\xe0\0\x10JFIF\0", None, "save it as PNG");
+}
+
+#[test]
+fn a_script_that_adds_cells_is_refused_but_not_a_label_that_names_it() {
+    let pasting = format!("{FILE}\n#C [[ RLE b 2o$2o!\n#C PASTE b 4 0 ]]");
+    assert_refused(&pasting, Some(4), "PASTE");
+    assert_eq!(choices_for(&pasting), [GLIDER]);
+    let saved = written(Format::Rle, &Loader::new().format("rle").read(pasting.as_bytes()).unwrap().pattern);
+    for text in [saved, format!("{FILE}\n#C [[ LABEL 0 0 4 \"now PASTE it\" ]] PASTE")] {
+        assert_eq!(body_of(&load(text).pattern), GLIDER);
+    }
+}
+
+#[test]
+fn another_game_of_mcell_is_named() {
+    assert_refused("#MCell 4.00\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L AB", Some(2), "Cyclic CA");
+    assert_refused("#MCell 4.00\n#GAME User DLL\n#RULE Rug\n#L AB", Some(2), "User DLL");
+}
+
+#[test]
+fn marks_are_dropped_under_a_rule_that_lacks_them() {
+    for (own, cells, rule, expected) in
+        [("LifeHistory", "ABCDEF", "Life", "obobo"), ("LifeSuper", "GHIJMN", "LifeHistory", "CDABA")]
+    {
+        let text = format!("x = 6, y = 1, rule = {own}\n{cells}!");
+        let changed = Loader::new().rule(rule).read(text.as_bytes()).unwrap().pattern;
+        assert_eq!(body_of(&changed), format!("{expected}!"));
+        let as_tree = crate::pattern::tests::as_tree(&load(text).pattern);
+        assert!(as_tree.with_rule(changed.rule()).unwrap() == changed);
+    }
+}
+
+#[test]
+fn what_golly_cannot_read_is_written_with_a_warning() {
+    for (text, format, warning) in [
+        ("#CXRLE Pos=3000000000,0\no!", Format::Rle, ".mc"),
+        ("x = 1, y = 1, rule = Bosco\no!", Format::Macrocell, ".rle"),
+        ("x = 1, y = 1, rule = B03/S23\no!", Format::Macrocell, ".rle"),
+        ("x = 1, y = 1, rule = B2o/S2m34H\no!", Format::Rle, "hexagonal"),
+    ] {
+        assert!(text_of(&format.write(&load(text).pattern, Vec::new()).unwrap()).contains(warning), "{text}");
+    }
+    assert!(
+        Format::Rle
+            .write(&load("x = 1, y = 1, rule = B2/S34HSuper\no!").pattern, Vec::new())
+            .unwrap()
+            .is_empty()
+    );
+}
