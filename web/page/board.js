@@ -11,7 +11,7 @@ import { clamp } from "./numbers.js";
 /**
  * @typedef {import("./protocol.js").PagePalette} Palette
  * @typedef {import("./camera.js").Camera} Camera
- * @typedef {import("./protocol.js").Placement & {samples: Uint8Array}} Frame
+ * @typedef {Omit<import("./protocol.js").Placement, "packed"> & {samples: Uint8Array}} Frame
  * @typedef {{start: number, length: number}} Span Pixels along one axis.
  */
 
