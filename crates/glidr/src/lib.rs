@@ -62,7 +62,7 @@ pub use base::warning::{Warning, WarningKind};
 #[cfg(feature = "census")]
 pub use census::{Census, Search};
 #[cfg(feature = "pictures")]
-pub use draw::{ImageFormat, PeriodMap, Picture};
+pub use draw::picture::{ImageFormat, PeriodMap, Picture};
 pub use draw::{Palette, Theme};
 pub use engine::arrays::{Boards, Edges};
 pub use engine::board::Board;

@@ -1,11 +1,12 @@
 //! The options that every kind of `glidr find` has.
 
-use clap::Args;
-use glidr::find::Finding;
-use glidr::{Output, job};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+use clap::Args;
+use glidr::find::Finding;
+use glidr::{Output, job};
 
 use crate::arguments::Machine;
 use crate::failure::{Failure, warn};

@@ -31,14 +31,13 @@ mod rectangle;
 
 use std::collections::BTreeMap;
 
-pub use rectangle::Rectangle;
-
 use fearless_simd::{prelude::*, u32x8};
 
 use super::StripShape;
 use super::lookup::{gathered, set_states_at, spread, states_at};
 use crate::logic::{Counts, Neighbourhood, Ranged};
 use crate::scratch::Scratch;
+pub use rectangle::Rectangle;
 
 /// Tables have blank columns at the sides: one for the cell before a run, and one for a diagonal's step.
 const PAD: usize = 2;

@@ -1,9 +1,10 @@
 //! What an engine must do, and what it is given.
 
+use std::sync::Arc;
+
 use glidr_kernel::{Kernel, Stride};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use std::sync::Arc;
 
 use super::kind::{CostFollows, EngineKind};
 use super::options::Options;

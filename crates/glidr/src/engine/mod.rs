@@ -31,8 +31,6 @@ pub(crate) mod tests;
 mod tiles;
 
 pub(crate) use interface::Setup;
-use interface::Spec;
-use kind::CostFollows;
 pub use kind::EngineKind;
 pub use options::Options;
 #[cfg(feature = "census")]

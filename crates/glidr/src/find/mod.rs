@@ -36,10 +36,6 @@ mod sat;
 mod tests;
 mod transitions;
 
-pub use finder::Finder;
-pub use finding::{Finding, Outcome, Progress};
-pub use motion::Motion;
-
 use std::collections::BTreeSet;
 
 use glidr_kernel::Parity;
@@ -49,6 +45,9 @@ use crate::base::error::Error;
 use crate::base::platform::{Allowance, Workers};
 use crate::engine::board::NEIGHBOURS;
 use crate::rule::Rule;
+pub use finder::Finder;
+pub use finding::{Finding, Outcome, Progress};
+pub use motion::Motion;
 
 /// x and y.
 type Place = [i64; 2];

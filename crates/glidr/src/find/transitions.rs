@@ -7,11 +7,11 @@
 use std::cmp::Reverse;
 
 use glidr_kernel::Parity;
+use glidr_kernel::bits::ones;
 use glidr_kernel::logic::{Map, bit_at_offset};
 
 use crate::base::error::{Error, Result};
 use crate::rule::{Lattice, Rule, SQUARE};
-use glidr_kernel::bits::ones;
 
 /// The first nine are the bits of a case of a [`Map`].
 pub(super) const CELLS: usize = 10;

@@ -2,10 +2,11 @@
 
 use std::ops::Deref;
 
+use glidr_kernel::bits::ones;
+
 use super::union_find::UnionFind;
 use crate::pattern::{Rows, occupied};
 use crate::rule::Transform;
-use glidr_kernel::bits::ones;
 
 /// A cell that is not dead. y comes first, so that cells sort into reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

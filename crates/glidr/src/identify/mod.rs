@@ -1,13 +1,13 @@
-//! What a pattern is and what becomes of it, and the census of random soups.
+//! What a pattern is and what becomes of it.
 //!
 //! Populations only suggest when to look. Every answer is confirmed on the cells themselves.
 //!
 //! ```text
-//!   identify --> follow --+------------+                  +-- orbit      is this cluster periodic alone?
+//!  identifier -> follow --+------------+                  +-- orbit      is this cluster periodic alone?
 //!                  ^      |            |                  |
 //!                  |      +--> growth -+--> classifier ---+-- separate   which objects is it made of?
 //!                  |      |            |        |         |
-//!   search --------+------+------------+        v         +-- apgcode    what are they called?
+//!   census --------+------+------------+        v         +-- apgcode    what are they called?
 //!                                              ash        |
 //!                                                         +-- track      will two clusters ever meet?
 //! ```

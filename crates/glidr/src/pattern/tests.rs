@@ -1,9 +1,9 @@
 //! The operations on patterns against maps of single cells, as rows and as trees.
 
-use num_bigint::BigInt;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
+use num_bigint::BigInt;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

@@ -8,6 +8,7 @@
 use std::array::from_fn;
 use std::borrow::Cow;
 
+use glidr_kernel::bits::ones;
 use num_bigint::BigInt;
 use num_traits::{PrimInt, ToPrimitive};
 
@@ -15,7 +16,6 @@ use super::cells::spelled_out;
 use super::quadtree::rebuild::Mirror;
 use super::{Bounds, Cells, Form, MOST_PLANES, Point, REACH, Rows, Tree};
 use crate::rule::Rule;
-use glidr_kernel::bits::ones;
 
 /// Cells side by side, a word for each bit of their states.
 type Planes<Bits> = [Bits; MOST_PLANES];

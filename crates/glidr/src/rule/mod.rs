@@ -30,26 +30,25 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use glidr_kernel::logic::Neighbourhood;
+pub(crate) use glidr_kernel::logic::Totalistic;
 use glidr_kernel::{Kernel, Level, Parity, Recipe};
 use num_bigint::BigUint;
 
+use crate::base::error::{Error, Result};
+use crate::base::platform::Machine;
 pub(crate) use colours::{Colour, Colours, blend};
+use empty_space::EmptySpace;
 pub(crate) use family::history::BOUNDARY;
+use family::{Family, Named};
 #[cfg(test)]
 pub(crate) use file::tests::random_table;
-pub(crate) use glidr_kernel::logic::Totalistic;
 pub use lattice::Lattice;
 pub use library::built_in_rules;
 pub(crate) use library::{Bundled, Library};
-pub(crate) use symmetry::{SQUARE, Transform};
-pub(crate) use topology::{Join, Topology};
-
-use crate::base::error::{Error, Result};
-use crate::base::platform::Machine;
-use empty_space::EmptySpace;
-use family::{Family, Named};
 use notation::LIFE_NAME;
 use states::planes_for;
+pub(crate) use symmetry::{SQUARE, Transform};
+pub(crate) use topology::{Join, Topology};
 
 /// A rule and the grid that it runs on. The default is Conway's, `B3/S23`, on the unbounded plane.
 ///

@@ -1,7 +1,8 @@
 //! The state of the terminal viewer.
 
-use ratatui::layout::Position;
 use std::fmt;
+
+use ratatui::layout::Position;
 
 use super::camera::{Camera, Cell};
 use crate::view::host::ThreadedHost;

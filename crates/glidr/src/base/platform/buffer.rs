@@ -3,14 +3,13 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
 
-use bytemuck::Zeroable;
-
-use crate::base::error::{Error, Result};
-
 #[cfg(target_family = "wasm")]
 use allocated::Block;
+use bytemuck::Zeroable;
 #[cfg(not(target_family = "wasm"))]
 use mapped::Block;
+
+use crate::base::error::{Error, Result};
 
 /// Every block is aligned at least to this, which suits any vector.
 const ALIGNMENT: usize = 64;

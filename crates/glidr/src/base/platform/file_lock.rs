@@ -7,9 +7,9 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::atomic_file::{AtomicFile, Existing};
-
 pub(crate) use system::FileLock;
+
+use super::atomic_file::{AtomicFile, Existing};
 
 fn in_use() -> io::Error {
     let message = "another job is using it as its checkpoint; wait for that to end, or name another file";

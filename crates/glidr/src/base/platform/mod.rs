@@ -15,10 +15,11 @@ mod memory;
 pub(crate) mod rule_folders;
 mod threads;
 
+pub(crate) use glidr_kernel::prefetch;
+
 pub(crate) use buffer::Buffer;
 pub(crate) use clock::{Deadline, Stopwatch};
 pub(crate) use file_lock::FileLock;
-pub(crate) use glidr_kernel::prefetch;
 pub(crate) use machine::Machine;
 pub(crate) use memory::Allowance;
 pub(crate) use threads::{Workers, run_on_threads};

@@ -18,10 +18,10 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::{FromPrimitive, ToPrimitive};
 
+use super::EngineKind;
 use super::idle::Idle;
-use super::interface::{Engine, Setup, State};
+use super::interface::{Engine, Setup, Spec, State};
 use super::kind::CostFollows;
-use super::{EngineKind, Spec};
 use crate::base::error::{Error, Result};
 use crate::base::platform::{Deadline, Stopwatch};
 use crate::base::warning::Warning;

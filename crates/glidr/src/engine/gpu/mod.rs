@@ -58,8 +58,9 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::interface::{Engine, Setup, State, advance_in_slices};
-use super::{CostFollows, EngineKind, Spec};
+use super::EngineKind;
+use super::interface::{Engine, Setup, Spec, State, advance_in_slices};
+use super::kind::CostFollows;
 use crate::base::error::{Error, Result};
 use crate::base::platform::{Deadline, Stopwatch};
 use crate::base::warning::{Warning, WarningKind};

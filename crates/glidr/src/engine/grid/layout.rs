@@ -15,9 +15,9 @@
 //! segments, the cells just past its end are mended one by one.
 
 use glidr_kernel::StripShape;
+use glidr_kernel::bits::low_bits;
 
 use crate::pattern::{MOST_PLANES, Rows, Word};
-use glidr_kernel::bits::low_bits;
 
 const SEGMENTS: usize = 8;
 

@@ -32,8 +32,9 @@ mod tests;
 use glidr_kernel::Scratch;
 use num_bigint::BigUint;
 
-use super::interface::{Engine, Setup, State, advance_in_slices};
-use super::{CostFollows, EngineKind, Spec};
+use super::EngineKind;
+use super::interface::{Engine, Setup, Spec, State, advance_in_slices};
+use super::kind::CostFollows;
 use crate::base::error::Result;
 use crate::base::platform::Deadline;
 use crate::pattern::{Bounds, Cells};

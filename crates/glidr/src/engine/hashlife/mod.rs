@@ -93,8 +93,9 @@ use std::time::Duration;
 use glidr_kernel::LONGEST_WINDOW_RANGE;
 use num_bigint::BigUint;
 
-use super::interface::{Engine, Setup, State};
-use super::{CostFollows, EngineKind, Spec};
+use super::EngineKind;
+use super::interface::{Engine, Setup, Spec, State};
+use super::kind::CostFollows;
 use crate::base::error::{Error, Result};
 use crate::base::platform::{Deadline, run_on_threads};
 use crate::pattern::Bounds;

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::leaves::LeafLayout;
-use super::store::USER;
-use super::store::{Level, SquareId, StepTag, Store, Writer};
+use super::store::{Level, SquareId, StepTag, Store, USER, Writer};
 use super::streams::{self, LaneMemo};
 use super::view::{View, import};
 use crate::base::error::Result;

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use fearless_simd::{prelude::*, u32x8};
+use glidr_kernel::bits::ones;
 use glidr_kernel::dispatch;
 
 use super::{COLUMNS_PER_SLOT, HALO, ORIGIN, ROWS, SoupBatch, WIDTH, columns_of};
 use crate::pattern::Rows;
-use glidr_kernel::bits::ones;
 
 impl SoupBatch {
     /// Each column of a slot, with the rows that may hold cells.

@@ -3,6 +3,7 @@
 //! An index is often taken modulo the length of its table. That changes nothing, and saves a bounds check.
 
 use fearless_simd::{prelude::*, u32x8};
+use glidr_kernel::bits::ones;
 use glidr_kernel::{Stride, WINDOW, dispatch, eight};
 use seq_macro::seq;
 
@@ -10,7 +11,6 @@ use super::{
     BANDS, BANDS_PER_WINDOW, BandSet, CELL_BITS, COLUMN_TABLE, COLUMNS, COLUMNS_PER_SLOT, ColumnSet,
     FIRST_SLOT, HALO, MOST_WINDOWS, Place, ROWS_PER_BAND, SoupBatch, WIDTH,
 };
-use glidr_kernel::bits::ones;
 
 /// A window reaches seven bands down and wakes one more, so the lower rim is thick.
 const RIM_BANDS: BandSet = 1 | !0 << (BANDS - 10);

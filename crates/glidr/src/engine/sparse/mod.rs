@@ -18,8 +18,9 @@ mod world;
 
 use num_bigint::BigUint;
 
-use super::interface::{Engine, Setup, State, advance_in_slices};
-use super::{CostFollows, EngineKind, Spec};
+use super::EngineKind;
+use super::interface::{Engine, Setup, Spec, State, advance_in_slices};
+use super::kind::CostFollows;
 use crate::base::error::{Error, Result};
 use crate::base::platform::Deadline;
 use crate::pattern::{Bounds, Cells, Point, Rows};

@@ -3,9 +3,10 @@
 mod against_board;
 pub(crate) mod strategies;
 
-use num_bigint::BigUint;
 use std::sync::Arc;
 use std::time::Duration;
+
+use num_bigint::BigUint;
 
 use super::interface::{Engine, State};
 use super::*;

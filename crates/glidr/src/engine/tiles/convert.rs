@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use glidr_kernel::WINDOW;
+use glidr_kernel::bits::low_bits;
 use glidr_kernel::tile::{Phase, TileId, stored_rows};
 
 use super::axis::Stretch;
 use super::store::Store;
 use crate::base::error::Result;
 use crate::pattern::{Rows, Word, occupied};
-use glidr_kernel::bits::low_bits;
 
 /// A rectangle of a tile that lies in one piece on the grid.
 pub(super) struct Part {

@@ -24,8 +24,9 @@ mod wake;
 mod wide;
 mod windowed;
 
-use super::interface::{Engine, Setup, State};
-use super::{CostFollows, EngineKind, Spec};
+use super::EngineKind;
+use super::interface::{Engine, Setup, Spec, State};
+use super::kind::CostFollows;
 use crate::base::error::{Error, Result};
 use wide::WideTiles;
 use windowed::{Geometry, Tiles};

@@ -14,12 +14,12 @@
 //! Ghosts last for one generation, so steps are single while anything is near an edge. The cost follows the
 //! live cells on the border, and not its length.
 
+use glidr_kernel::bits::ones;
 use glidr_kernel::tile::{Phase, TileId, stored_rows};
 
 use super::store::{Place, Store};
 use crate::base::error::Result;
 use crate::rule::Topology;
-use glidr_kernel::bits::ones;
 
 /// After the edges were last in use, steps stay single for so many, since a change of stride wakes every tile.
 const PATIENCE: u32 = 64;

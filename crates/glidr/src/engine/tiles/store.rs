@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use glidr_kernel::WINDOW;
+use glidr_kernel::bits::low_bits;
 use glidr_kernel::tile::{Changes, Phase, Tile, TileId, stored_rows};
 use rustc_hash::FxHashMap;
 
 use super::axis::Axis;
 use crate::base::error::{Error, Result};
 use crate::base::platform::{Allowance, Buffer};
-use glidr_kernel::bits::low_bits;
 
 /// Room for so many tiles is made at the start, and kept by [`Store::clear`].
 const FIRST_TILES: usize = 256;

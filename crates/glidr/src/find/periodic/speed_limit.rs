@@ -12,9 +12,10 @@
 
 use std::collections::BTreeSet;
 
+use glidr_kernel::bits::ones;
+
 use crate::find::{Motion, Place, plain_step};
 use crate::rule::Rule;
-use glidr_kernel::bits::ones;
 
 /// The cells within two of the origin that lie two or more diagonals behind it.
 const BEHIND: [Place; 6] = [[-2, -2], [-1, -2], [0, -2], [-2, -1], [-1, -1], [-2, 0]];

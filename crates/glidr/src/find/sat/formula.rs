@@ -3,6 +3,7 @@
 //! Each generation is a *layer*, whose cells are free or fixed. A free cell is a variable. Each cell that is
 //! *checked* gets a clause for each of the rule's forbidden cubes, less those that the fixed cells settle.
 
+use glidr_kernel::bits::ones;
 use glidr_kernel::logic::offset_of_bit;
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,6 @@ use super::question::{Question, Region, Relation, Watch};
 use crate::base::budget::Budgeted;
 use crate::find::Place;
 use crate::find::transitions::{CELLS, CellSets, SUCCESSOR};
-use glidr_kernel::bits::ones;
 
 /// As in DIMACS: variables count from 1, and a negative one is dead.
 pub(super) type Literal = i32;

@@ -1,7 +1,8 @@
 //! The SAT solver, batsat, in short stretches of work.
 
-use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, Var, lbool};
 use std::time::Duration;
+
+use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, Var, lbool};
 
 use super::formula::Literal;
 use crate::base::platform::Deadline;

@@ -19,6 +19,8 @@
 
 use std::collections::BTreeMap;
 
+use glidr_kernel::bits::ones;
+
 use super::draft::{Draft, Loaded, several_patterns};
 use super::spec::{Candidate, FileFormat, Reader, is_comment};
 use crate::base::error::{Error, Result};
@@ -26,7 +28,6 @@ use crate::base::message::quoted;
 use crate::base::text::Lines;
 use crate::pattern::Rows;
 use crate::rule::Rule;
-use glidr_kernel::bits::ones;
 
 pub(super) const FORMAT: FileFormat = FileFormat {
     name: "an apgcode",

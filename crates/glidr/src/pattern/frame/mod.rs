@@ -13,11 +13,11 @@ mod tree;
 
 use std::sync::PoisonError;
 
+use glidr_kernel::bits::low_bits;
 use num_bigint::BigInt;
 
 use super::{Cells, Form, LEAF_LOG, Pattern, Point, Summary, occupied};
 use crate::base::error::{Error, Result};
-use glidr_kernel::bits::low_bits;
 
 const MOST_SAMPLES: usize = 1 << 26;
 const MOST_SCALE: u32 = 1 << 19;

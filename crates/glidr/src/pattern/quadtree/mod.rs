@@ -1,4 +1,4 @@
-//! Reading a quadtree, whoever stores it.
+//! Quadtrees: a pattern's own [tree], and how to read any tree, whoever stores it.
 //!
 //! A square of cells is either a *leaf* of 32x32, or four squares of half its side. Equal squares
 //! have one id, so a pattern that repeats itself is a small graph however large it is.

@@ -1,12 +1,12 @@
 //! The part of a tree that lies in a rectangle.
 
+use glidr_kernel::bits::low_bits;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::square::{Height, Id, LEAF, Quadtree};
 use crate::pattern::bounds::Point;
 use crate::pattern::rows::{Rows, Word};
-use glidr_kernel::bits::low_bits;
 
 /// An `i64` can place any square up to this height that touches a rectangle with sides up to 2^61.
 const PLACEABLE: Height = Height::of_side_log(60);

@@ -1,9 +1,10 @@
 //! The squares of a quadtree, and how to walk them, whoever stores them.
 
-use num_bigint::BigInt;
-use num_traits::One;
 use std::borrow::Cow;
 use std::hash::Hash;
+
+use num_bigint::BigInt;
+use num_traits::One;
 
 use crate::pattern::bounds::Point;
 

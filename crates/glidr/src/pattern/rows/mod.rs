@@ -16,10 +16,10 @@ mod edit;
 
 use std::ops::Range;
 
-use crate::base::error::{Error, Result};
+pub(crate) use glidr_kernel::MOST_PLANES;
 pub(crate) use glidr_kernel::bits::low_bits;
 
-pub(crate) use glidr_kernel::MOST_PLANES;
+use crate::base::error::{Error, Result};
 
 /// Coordinates stay within this distance of the origin, so that sums and differences fit an `i64`.
 pub(crate) const REACH: i64 = 1 << 61;

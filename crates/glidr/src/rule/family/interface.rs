@@ -1,11 +1,12 @@
 //! What a family of rules must tell the rest of the library.
 
-use glidr_kernel::logic::network::{Network, Wire};
-use glidr_kernel::logic::{Background, Map, Neighbourhood, Totalistic, bit_at_offset};
-use glidr_kernel::{Parity, Recipe};
 use std::any::Any;
 use std::panic::RefUnwindSafe;
 use std::sync::LazyLock;
+
+use glidr_kernel::logic::network::{Network, Wire};
+use glidr_kernel::logic::{Background, Map, Neighbourhood, Totalistic, bit_at_offset};
+use glidr_kernel::{Parity, Recipe};
 
 use crate::base::error::Result;
 use crate::base::message::printable;

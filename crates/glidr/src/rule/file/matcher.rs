@@ -3,11 +3,11 @@
 //! For each input and state there is a bit for every transition that accepts it. So the transitions that match
 //! are the AND of one row of bits for each cell, 64 at a time, and the first of them wins.
 
+use glidr_kernel::bits::ones;
 use glidr_kernel::logic::CellRule;
 
 use super::table::{INPUTS, StateSet, Table};
 use crate::base::error::{Error, Result};
-use glidr_kernel::bits::ones;
 
 /// More would make a single cell take many microseconds.
 const MOST_TRANSITIONS: usize = 1 << 16;

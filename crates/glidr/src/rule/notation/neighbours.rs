@@ -1,9 +1,9 @@
 //! Which of the eight cells round a cell a 3x3 rule sees.
 
+use glidr_kernel::bits::ones;
 use glidr_kernel::logic::{Neighbourhood, offset_of_bit};
 
 use crate::rule::Lattice;
-use glidr_kernel::bits::ones;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::rule) enum Neighbours {

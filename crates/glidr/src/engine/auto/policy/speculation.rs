@@ -27,8 +27,8 @@ use super::forecast::Forecast;
 use super::interface::{Decision, Facts, Measurement, Observation, Policy, TRIAL_GENERATIONS, cost_to_move};
 use super::rounds::{Round, Rounds};
 use super::streams::HashEngines;
-use crate::engine::kind::slowdown_of_tiles;
-use crate::engine::{CostFollows, EngineKind};
+use crate::engine::EngineKind;
+use crate::engine::kind::{CostFollows, slowdown_of_tiles};
 
 /// The share of the job that one attempt may lose: its speed-up times a factor, within limits;
 /// and more while its speed-up promises a win.

@@ -1,9 +1,10 @@
 //! The policies on made-up engines, whose costs are curves.
 
+use EngineKind::{Gpu, Grid, HashLife, Tiles};
+
 use super::interface::{TRIAL_GENERATIONS, cost_to_move};
 use super::*;
 use crate::engine::kind::EngineKind;
-use EngineKind::{Gpu, Grid, HashLife, Tiles};
 
 /// Seconds for the generations from the first to the second.
 type Curve = fn(f64, f64) -> f64;

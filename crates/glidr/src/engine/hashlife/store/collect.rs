@@ -5,10 +5,11 @@
 //! 3. Number the marked squares in their old order, and write those numbers into the marked nodes.
 //! 4. Move the marked records down over the others, and hash them anew.
 
+use glidr_kernel::bits::ones;
+
 use super::results::{FullResult, PartialResult};
 use super::{Cursors, LeafId, Node, NodeId, SquareId, Squares, StepTag, Store};
 use crate::base::error::Result;
-use glidr_kernel::bits::ones;
 
 /// About what a record costs in slots.
 const SLOT_BYTES: usize = 12;

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
+use glidr_kernel::bits::ones;
+
 use super::{Headings, Square};
 use crate::pattern::LEAF;
-use glidr_kernel::bits::ones;
 
 /// The four phases of a glider bound for the south-east, in one frame, as x and y.
 const PHASES: [[[i32; 2]; 5]; 4] = [

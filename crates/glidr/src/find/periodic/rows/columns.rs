@@ -1,7 +1,8 @@
 //! Which cells of a strip the bits of a row stand for.
 
-use super::lookahead::Row;
 use glidr_kernel::bits::ones;
+
+use super::lookahead::Row;
 
 pub(in crate::find) const MOST_COLUMNS: usize = 30;
 

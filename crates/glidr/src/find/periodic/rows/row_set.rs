@@ -3,8 +3,9 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOrAssign, Not};
 
-use super::lookahead::Row;
 use glidr_kernel::bits::ones;
+
+use super::lookahead::Row;
 
 const WORD_BITS: usize = u64::BITS as usize;
 

@@ -12,13 +12,13 @@
 use std::array::from_fn;
 use std::sync::Arc;
 
+use glidr_kernel::bits::ones;
 use glidr_kernel::logic::Map;
 
 use super::columns::{Columns, Edge, MOST_COLUMNS};
 use super::interleaving::Interleaving;
 use super::lookahead::{Lookahead, Row};
 use crate::find::periodic::backtrack::AND_ON;
-use glidr_kernel::bits::ones;
 
 /// An empty window can have millions of successors, so they are listed so many at a time.
 const MOST_LISTED: usize = 256;

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::layout::{Layout, Samples};
-use super::theme::SampleColours;
 use super::tiling::Tiling;
+use crate::draw::theme::SampleColours;
 
 const MOST_COLOURS: usize = 256;
 

@@ -4,8 +4,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::layout::{Layout, Samples};
-use super::theme::SampleColours;
 use super::tiling::Tiling;
+use crate::draw::theme::SampleColours;
 use crate::rule::Colour;
 
 pub(super) fn write(

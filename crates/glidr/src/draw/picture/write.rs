@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::animation::Animation;
 use super::layout::Pan;
-use super::picture::{Picture, write_error};
+use super::settings::{Picture, write_error};
 use super::{raster, svg};
 use crate::base::error::{Error, Result};
 use crate::base::message::quoted;

@@ -1,12 +1,13 @@
 //! A picture's settings, and the layout and colours that follow from them.
 
-use num_bigint::{BigInt, BigUint};
 use std::io;
 use std::time::Duration;
 
+use num_bigint::{BigInt, BigUint};
+
 use super::layout::{Layout, Size};
-use super::theme::{SampleColours, Theme};
 use crate::base::error::{Error, Result};
+use crate::draw::theme::{SampleColours, Theme};
 use crate::engine::Options;
 use crate::pattern::{Bounds, Pattern};
 

@@ -18,8 +18,8 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use super::layout::Pan;
-use super::picture::{Picture, write_error};
 use super::raster::GifWriter;
+use super::settings::{Picture, write_error};
 use crate::base::error::{Error, Result};
 use crate::engine::simulation::Simulation;
 use crate::identify::{Identifier, Identity, Kind};
