@@ -191,3 +191,18 @@ fn a_damaged_grid_or_list_is_refused_with_its_line() {
     assert_refused("1 0\n2 1\nO 2\n1 2\n", Some(3), "x and a y");
     assert_refused("5\n10 0\n20 1\n", Some(1), "2 cells follow");
 }
+
+#[test]
+fn a_row_with_a_bad_value_is_no_title_and_no_comment() {
+    for text in [
+        "#DIV/0!,1,0\n0,0,1\n1,1,1\n",
+        "about 0,1,0\n0,0,1\n1,1,1\n",
+        "x,y\ninf,10\n12,11\n10,12\n",
+        "x,y\n12,11\n#N/A,10\n10,12\n",
+        "[[null,1,0],[0,0,1],[1,1,1]]",
+    ] {
+        let error = Loader::new().read(text.as_bytes()).expect_err(text);
+        assert!(error.to_string().contains("stands where a number should"), "{error}");
+    }
+    assert_eq!(load("x,y\n12,11\n# 11,10\n10,12\n").pattern.population(), 2u32.into());
+}

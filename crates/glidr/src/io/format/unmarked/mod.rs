@@ -10,6 +10,7 @@
 //! | several that differ | It is refused, with the choices |
 //! | none | It is refused with the flaw that the likeliest format found |
 
+mod bad_values;
 mod brackets;
 pub(super) mod coordinates;
 pub(super) mod grid;
@@ -37,6 +38,7 @@ pub(super) fn read(text: &str, formats: &[&'static FileFormat], mut draft: Draft
         Some(records) => records?,
         None => records::split(text)?,
     };
+    bad_values::check(&records)?;
     for record in records.iter().filter(|record| record.kind == RecordKind::Remark) {
         draft.add_remark(record.line(), &record.text);
     }
