@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use super::message::{place, printable};
-use super::problem::{Choice, Problem, Source};
+use super::problem::{Choice, Problem};
 
 /// What went wrong, for callers that react differently to different failures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,7 +152,7 @@ impl Error {
     }
 
     #[cfg(feature = "gpu")]
-    pub(crate) fn device(message: impl Into<String>, source: Option<Source>) -> Self {
+    pub(crate) fn device(message: impl Into<String>, source: Option<super::problem::Source>) -> Self {
         Self::new(Problem::Device { message: message.into(), source })
     }
 

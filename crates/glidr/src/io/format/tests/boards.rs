@@ -206,3 +206,12 @@ fn a_row_with_a_bad_value_is_no_title_and_no_comment() {
     }
     assert_eq!(load("x,y\n12,11\n# 11,10\n10,12\n").pattern.population(), 2u32.into());
 }
+
+#[test]
+fn a_double_spaced_grid_of_ones_is_not_taken_for_a_list() {
+    for text in
+        ["1,1\n\n1,1\n\n", "1, 1\r\n\r\n1, 1\r\n\r\n", "1\t1\n\n1\t1\n\n", "1,1\n\n1,1\n\n1,1\n\n1,1\n\n"]
+    {
+        assert!(Loader::new().read(text.as_bytes()).is_err(), "{text}");
+    }
+}

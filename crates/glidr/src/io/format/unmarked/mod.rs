@@ -88,10 +88,9 @@ fn choose(sheet: &Sheet, formats: &[&'static FileFormat]) -> Result<Reading> {
     }
 
     let best = readings.iter().map(|(_, reading)| reading.standing).max().unwrap_or(Standing::Sound);
-    // A strained reading must not hide that another format has two.
-    if best == Standing::Strained
-        && let Some(doubt) = flaws.iter().find(|flaw| matches!(flaw.problem(), Problem::Ambiguous { .. }))
-    {
+    // A grid with two meanings is still a grid, so another format must not take it unasked.
+    let offers_grid = |flaw: &&Error| matches!(flaw.problem(), Problem::Ambiguous { choices, .. } if choices.contains(&Choice::Format(grid::FORMAT.key)));
+    if let Some(doubt) = flaws.iter().find(offers_grid).filter(|_| best != Standing::Conventional) {
         return Err(doubt.clone());
     }
     readings.retain(|(_, reading)| reading.standing == best);
