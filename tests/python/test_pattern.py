@@ -137,7 +137,7 @@ def test_an_interrupted_save_leaves_nothing(tmp_path):
 
 @pytest.mark.parametrize("words", [["no-such.rle"], ["acorn", "B39/S23"], ["x = 1, y = 1\n3o%!"]])
 def test_bad_input_has_the_commands_message(words):
-    with pytest.raises(ValueError) as raised:
+    with pytest.raises(FileNotFoundError if words == ["no-such.rle"] else ValueError) as raised:
         glidr.load(*words)
     done = subprocess.run([COMMAND, "run", words[0], *(f"--rule={rule}" for rule in words[1:])], capture_output=True)
     assert (done.returncode, done.stderr.decode()) == (1, f"error: {raised.value}\n")
