@@ -163,7 +163,7 @@ scenario("a dropped file opens, and its comments stay text", ["--paused"], async
   await drop("x = 3, y = 1\n3o%!");
   await page.getByText(/mine\.rle.*line 2/).waitFor();
 
-  await drop("x = 3, y = 9\n3o$2o");
+  await drop("x = 9, y = 1, rule = B3/S23:P4,4\n9o!");
   await page.getByText("This file has a warning").waitFor();
 });
 

@@ -7,14 +7,14 @@ import { OUTLIVES_PAGE } from "./transport.js";
 const KEY = `glidr-edits ${location.pathname}`;
 
 /**
- * The text of the edited pattern, unless the address now names another.
- * @returns {string | null}
+ * The edited pattern, unless the address now names another.
+ * @returns {{text: string, title: string} | null}
  */
 export function keptEdits() {
   if (OUTLIVES_PAGE) return null;
   try {
     const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
-    return kept?.hash === location.hash ? kept.text : null;
+    return kept?.hash === location.hash ? { text: kept.text, title: kept.title ?? "Untitled" } : null;
   } catch {
     // A page in a frame may have no storage.
     return null;
@@ -47,5 +47,7 @@ export function keepEdits(viewer) {
 async function store(hasEdits) {
   if (!hasEdits) return sessionStorage.removeItem(KEY);
   const { bytes } = await ask("save", { extension: "mc", part: "start" });
-  sessionStorage.setItem(KEY, JSON.stringify({ hash: location.hash, text: new TextDecoder().decode(bytes) }));
+  const { title } = (await ask("about")).answer;
+  const text = new TextDecoder().decode(bytes);
+  sessionStorage.setItem(KEY, JSON.stringify({ hash: location.hash, text, title }));
 }

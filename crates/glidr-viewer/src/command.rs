@@ -49,7 +49,12 @@ pub enum Command {
         rule: Option<String>,
     },
     /// Brings back edits that a page has kept through a reload.
-    Restore(String),
+    Restore {
+        /// The edited pattern.
+        text: String,
+        /// What it was called.
+        title: String,
+    },
     /// The pattern as it was last edited has been written to a file, whole.
     Saved(Receipt),
 }

@@ -39,8 +39,8 @@ fn dispatch(host: &impl Host, command: Command) -> Result<Vec<String>> {
         Command::Open(text) => return Ok(open(host, host.loader().parse(&text)?, Origin::default())),
         Command::Pick(name) => return pick(host, &name),
         Command::OpenLink { pattern, rule } => return open_link(host, &pattern, rule),
-        Command::Restore(text) => {
-            open(host, host.loader().parse(&text)?, Origin::default());
+        Command::Restore { text, title } => {
+            open(host, host.loader().parse(&text)?, Origin { name: Some(title), ..Origin::default() });
             host.session().document.safety = Safety::Unsaved;
         }
         Command::New => open_empty(host),

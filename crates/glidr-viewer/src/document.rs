@@ -18,7 +18,9 @@ pub(crate) struct Document {
 /// Where a pattern came from. Edits keep it.
 #[derive(Clone, Default)]
 pub struct Origin {
-    /// It serves as a title, if the pattern has no name of its own.
+    /// The name that the pattern had. An edited pattern has none, but keeps this as its title.
+    pub name: Option<String>,
+    /// It serves as a title, if there is no name.
     pub file_name: Option<String>,
     /// What was doubtful in its file.
     pub warnings: Vec<String>,
@@ -55,11 +57,12 @@ pub(crate) struct Floating {
 
 impl Document {
     pub fn new(pattern: Pattern, origin: Origin) -> Self {
+        let origin = Origin { name: pattern.name().map(String::from).or(origin.name), ..origin };
         Self { timeline: Timeline::new(pattern), origin, selection: None, safety: Safety::Saved }
     }
 
     pub fn title(&self) -> &str {
-        self.timeline.start().name().or(self.origin.file_name.as_deref()).unwrap_or("Untitled")
+        self.origin.name.as_deref().or(self.origin.file_name.as_deref()).unwrap_or("Untitled")
     }
 
     pub fn selected_bounds(&self) -> Option<&Bounds> {

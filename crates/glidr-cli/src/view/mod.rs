@@ -86,7 +86,7 @@ impl View {
 
         let start = if self.paused { Start::Paused } else { Start::Playing };
         let warnings = glidr_viewer::wording::sentences(&warnings);
-        let origin = Origin { file_name, warnings, chosen_rule: self.reading.rule.clone() };
+        let origin = Origin { name: None, file_name, warnings, chosen_rule: self.reading.rule.clone() };
         Ok(ThreadedHost::start(Session::new(pattern, origin, start), loader, options)?)
     }
 

@@ -76,7 +76,7 @@ pub(super) fn answer(host: &impl Host) -> Vec<u8> {
     let about = About {
         instance: host.instance(),
         edition,
-        file_stem: pattern.name().or(origin.file_name.as_deref().map(stem)).unwrap_or(&title).into(),
+        file_stem: origin.name.as_deref().or(origin.file_name.as_deref().map(stem)).unwrap_or(&title).into(),
         warnings: origin.warnings,
         title,
         author: pattern.author(),
