@@ -16,7 +16,7 @@ NEAR = 16
 FAR = 2**30
 TRIES = 2
 # Cells times generations in one measurement of glidr, and in one of Python.
-CELL_STEPS = 20_000_000
+CELL_STEPS = 10_000_000
 PYTHON_CELL_STEPS = 200_000
 
 GLIDER = ((1, 0), (2, 1), (0, 2), (1, 2), (2, 2))
