@@ -30,12 +30,13 @@ def takes_more_memory(record: Record) -> bool:
 
 def behind() -> Iterator[str]:
     races = [record for name in RACES for record in read_table(PERFORMANCE, name)]
+    with_numpy = read_table(PERFORMANCE, "python")
     folders = read_table(PERFORMANCE, "collection")[:-1]
     losses = {
         "is slower on some files of these folders": [
             folder["Folder"] for folder in folders if folder["Files slower than in bgolly"] != "0"
         ],
-        "is slower on these other jobs": [race["Job"] for race in races if float(race["Speed-up"]) < 1],
+        "is slower on these other jobs": [race["Job"] for race in races + with_numpy if float(race["Speed-up"]) < 1],
         "takes more memory on these jobs": [race["Job"] for race in races if takes_more_memory(race)],
     }
     yield header("glidr", "Where")
