@@ -14,7 +14,8 @@ CHART = ROOT / "docs/images/sparse.svg"
 SIZES = (1000, 10_000, 100_000, 250_000, 500_000, 750_000, 1_000_000)
 NEAR = 16
 FAR = 2**30
-TRIES = 2
+# In so many generations the gliders leave their pages, so each size pays for new ones.
+LEAST_GENERATIONS = 40
 # Cells times generations in one measurement of glidr, and in one of Python.
 CELL_STEPS = 10_000_000
 PYTHON_CELL_STEPS = 200_000
@@ -38,10 +39,10 @@ def coordinate_file(cells: int, spacing: int) -> str:
 def nanoseconds(cells: int, spacing: int) -> float:
     """The difference between two runs leaves out the reading of the file."""
     path = cached(f"fleet-{cells}-{spacing}.txt", lambda path: path.write_text(coordinate_file(cells, spacing)))
-    generations = CELL_STEPS // cells
+    generations = max(LEAST_GENERATIONS, CELL_STEPS // cells)
 
     def seconds(generations: int) -> float:
-        return min(glidr(path, generations, "--engine", "sparse").cpu for _ in range(TRIES))
+        return glidr(path, generations, "--engine", "sparse").cpu
 
     return (seconds(1 + generations) - seconds(1)) * 1e9 / generations / cells
 
