@@ -43,7 +43,7 @@ def timed(*command: object, must_succeed: bool = True) -> Run:
     CACHE.mkdir(parents=True, exist_ok=True)
     words = [str(word) for word in command]
     # GNU time is the parent, since a child of Python would inherit Python's peak memory.
-    peak_file = CACHE / f"peak-{os.getpid()}"
+    peak_file = CACHE / "peak"
     gnu_time = ["/usr/bin/time", "-f", "%M", "-o", str(peak_file)]
 
     start = time.perf_counter()
@@ -56,7 +56,6 @@ def timed(*command: object, must_succeed: bool = True) -> Run:
     if status != 0 and must_succeed:
         sys.exit(f"failed: {' '.join(words)}")
     kilobytes = int(peak_file.read_text().split()[-1])
-    peak_file.unlink()
     cpu = usage.ru_utime + usage.ru_stime
     return Run(cpu=cpu, wall=wall, megabytes=kilobytes / 1024, output=output, succeeded=status == 0)
 
