@@ -6,7 +6,7 @@ use loom::thread;
 
 use crate::ids::SquareId;
 use crate::results::{FullResult, PartialResult, StepTag};
-use crate::table::{Access, CHUNK, Cursor, Item, Table};
+use crate::table::{Access, CHUNK, ConsTable, Cursor, Item};
 
 /// Every record has this hash, so all compete for one slot, and their tags match.
 const HASH: u64 = 0xABCD_0000;
@@ -18,23 +18,23 @@ impl Item for u32 {
 }
 
 /// With ids for two threads.
-fn new_table() -> Arc<Table<u32>> {
-    Arc::new(Table::new(1, 1 + 2 * CHUNK, 4 * CHUNK).unwrap())
+fn new_table() -> Arc<ConsTable<u32>> {
+    Arc::new(ConsTable::new(1, 1 + 2 * CHUNK, 4 * CHUNK).unwrap())
 }
 
-fn read(table: &Table<u32>, id: u32) -> u32 {
+fn read(table: &ConsTable<u32>, id: u32) -> u32 {
     // SAFETY: the id came from the table. Whether its record was published in time is what loom checks.
     unsafe { *table.get_single(id) }
 }
 
-fn intern(table: &Table<u32>, value: u32) -> u32 {
+fn intern(table: &ConsTable<u32>, value: u32) -> u32 {
     let matches = |id| read(table, id) == value;
     // SAFETY: the cursor is new.
     unsafe { table.intern(HASH, &mut Cursor::default(), Access::Shared, matches, |record| record[0] = value) }
 }
 
 /// Interns two values at once, and returns their ids.
-fn race(table: &Arc<Table<u32>>, first: u32, second: u32) -> [u32; 2] {
+fn race(table: &Arc<ConsTable<u32>>, first: u32, second: u32) -> [u32; 2] {
     let threads = [first, second].map(|value| {
         let table = table.clone();
         thread::spawn(move || {

@@ -15,15 +15,15 @@ const VERSION: u64 = 2;
 const FILE_LIMIT: SizeLimit = SizeLimit { bytes: 4 << 30, in_words: "4 GiB, the limit for a census" };
 
 #[derive(Serialize, Deserialize)]
-struct Head {
+struct CensusHead {
     format: String,
     version: u64,
 }
 
 #[derive(Serialize)]
-struct File<'a> {
+struct CensusFile<'a> {
     #[serde(flatten)]
-    head: Head,
+    head: CensusHead,
     #[serde(flatten)]
     setting: &'a Setting,
     #[serde(flatten)]
@@ -33,8 +33,8 @@ struct File<'a> {
 impl Census {
     /// The versioned JSON that a census is stored as.
     pub fn to_json(&self) -> String {
-        let head = Head { format: FORMAT.into(), version: VERSION };
-        let file = File { head, setting: &self.setting, results: &self.results };
+        let head = CensusHead { format: FORMAT.into(), version: VERSION };
+        let file = CensusFile { head, setting: &self.setting, results: &self.results };
         serde_json::to_string(&file).expect("strings and integers can always be written")
     }
 
@@ -48,7 +48,7 @@ impl Census {
     /// Reads what [`to_json`](Self::to_json) gave, in this release or an earlier one.
     pub fn from_json(bytes: &[u8]) -> Result<Self> {
         let damaged = |error| Error::invalid(format!("it is not a whole census file: {error}"));
-        let Head { format, version } = serde_json::from_slice(bytes).map_err(damaged)?;
+        let CensusHead { format, version } = serde_json::from_slice(bytes).map_err(damaged)?;
         if format != FORMAT || !(1..=VERSION).contains(&version) {
             return Err(Error::unsupported(format!(
                 "it is version {version} of {format}, but this glidr reads {FORMAT} up to version {VERSION}"

@@ -45,18 +45,18 @@ impl Grown {
 }
 
 /// When to look next at one soup.
-pub(super) struct Watch {
+pub(super) struct GrowthWatch {
     next_look: u64,
     next_survey: u64,
 }
 
-impl Default for Watch {
+impl Default for GrowthWatch {
     fn default() -> Self {
         Self { next_look: FIRST_LOOK, next_survey: FIRST_SURVEY }
     }
 }
 
-impl Watch {
+impl GrowthWatch {
     pub fn is_due(&self, history: &PopulationHistory) -> bool {
         history.time() >= self.next_look
     }

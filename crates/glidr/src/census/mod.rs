@@ -58,7 +58,7 @@ pub struct Search {
     memory: Allowance,
     threads: Workers,
     workers: Vec<Worker>,
-    pace: Pace,
+    pace: RoundSize,
 }
 
 impl Search {
@@ -129,7 +129,7 @@ impl Search {
             rule: rule.clone(),
             memory: options.allowance(),
             workers: (0..threads.count()).map(|_| Worker::new(&setup)).collect::<Result<_>>()?,
-            pace: Pace::new(threads.count() as u64),
+            pace: RoundSize::new(threads.count() as u64),
             threads,
         })
     }
@@ -316,7 +316,7 @@ impl Soups {
 }
 
 /// How many soups to put in a round.
-struct Pace {
+struct RoundSize {
     /// In the last round.
     soups_per_second: f64,
     fewest: u64,
@@ -324,7 +324,7 @@ struct Pace {
     most: u64,
 }
 
-impl Pace {
+impl RoundSize {
     const FIRST_ROUND: u64 = 16;
     const GROWTH: u64 = 8;
     /// This bounds the memory that the tallies need.
@@ -380,7 +380,7 @@ mod tests {
         let rule = "B34/S34".parse().unwrap();
         let mut search =
             Search::new("k", &rule, "D8_1".parse().unwrap(), &Options::new().threads(2)).unwrap();
-        search.pace.most = Pace::LARGEST_ROUND;
+        search.pace.most = RoundSize::LARGEST_ROUND;
         let mut budget = search.budget().with_time(Duration::ZERO);
         let round = search.next_round(&search.empty_census(), 0..u64::MAX, Duration::MAX, &mut budget);
         assert_eq!(round.unwrap(), None);

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::classes;
-use super::growing::{Grown, Watch};
+use super::growing::{Grown, GrowthWatch};
 use super::sleeping::KnownClusters;
 use super::slots::{GLIDER_CELLS, Slots};
 use super::tally::Finds;
@@ -83,7 +83,7 @@ struct Observations {
     history: PopulationHistory,
     failed_tries: u32,
     next_try: u64,
-    growth: Watch,
+    growth: GrowthWatch,
 }
 
 impl Observations {
@@ -92,7 +92,7 @@ impl Observations {
             history: PopulationHistory::new(INTERVAL, 0),
             failed_tries: 0,
             next_try: 0,
-            growth: Watch::default(),
+            growth: GrowthWatch::default(),
         }
     }
 
@@ -100,7 +100,7 @@ impl Observations {
         self.history.restart(population);
         self.failed_tries = 0;
         self.next_try = 0;
-        self.growth = Watch::default();
+        self.growth = GrowthWatch::default();
     }
 
     /// The usual reason for a failure is a glider on its way to something. The rare one is a long period.
@@ -116,7 +116,7 @@ impl Observations {
     }
 }
 
-enum Status {
+enum SoupStatus {
     Active,
     PastLimits,
     Settled(Ash),
@@ -167,16 +167,16 @@ impl Worker {
             for (slot, in_slot) in running.iter_mut().enumerate() {
                 let Some(NumberedSoup { number: soup, ref rows }) = *in_slot else { continue };
                 match self.examine_for_growth_too(slot, budget)? {
-                    Status::Active => {
+                    SoupStatus::Active => {
                         self.restart_if_gun_may_hide(slot, rows)?;
                         continue;
                     }
-                    Status::PastLimits => tally.unsettled.push(soup),
-                    Status::Grown(grown) => {
+                    SoupStatus::PastLimits => tally.unsettled.push(soup),
+                    SoupStatus::Grown(grown) => {
                         let codes: Vec<Arc<str>> = grown.codes.into_iter().map(Into::into).collect();
                         tally.add(soup, self.objects(slot, &grown.bystanders).chain(&codes));
                     }
-                    Status::Settled(ash) => {
+                    SoupStatus::Settled(ash) => {
                         tally.add(soup, self.objects(slot, &ash));
                         let history = &self.progress[slot].history;
                         tally
@@ -210,9 +210,9 @@ impl Worker {
         let ash = loop {
             self.slots.advance(INTERVAL, budget)?;
             match self.examine(SLOT, budget)? {
-                Status::Active => {}
-                Status::PastLimits | Status::Grown(_) => return Ok(0),
-                Status::Settled(ash) => break ash,
+                SoupStatus::Active => {}
+                SoupStatus::PastLimits | SoupStatus::Grown(_) => return Ok(0),
+                SoupStatus::Settled(ash) => break ash,
             }
         };
         let end =
@@ -244,32 +244,32 @@ impl Worker {
         ash.objects().chain(std::iter::repeat_n(&self.glider, self.slots.escaped_gliders(slot) as usize))
     }
 
-    fn examine_for_growth_too(&mut self, slot: usize, budget: &mut Budget) -> Budgeted<Status> {
+    fn examine_for_growth_too(&mut self, slot: usize, budget: &mut Budget) -> Budgeted<SoupStatus> {
         let status = self.examine(slot, budget)?;
         let Observations { history, growth, .. } = &mut self.progress[slot];
         if history.population() > MOST_CELLS {
-            return Ok(Status::Grown(Grown::explosion(history)));
+            return Ok(SoupStatus::Grown(Grown::explosion(history)));
         }
-        if !matches!(status, Status::Active) || !self.slots.has_spread(slot) || !growth.is_due(history) {
+        if !matches!(status, SoupStatus::Active) || !self.slots.has_spread(slot) || !growth.is_due(history) {
             return Ok(status);
         }
         let parity = self.classifier.rule().first_parity();
         let now = Snapshot { time: history.time(), rows: self.slots.rows(slot)?, parity };
         let grown = growth.look(&now, history, self.slots.home(slot), &mut self.classifier, budget)?;
-        Ok(grown.map_or(Status::Active, Status::Grown))
+        Ok(grown.map_or(SoupStatus::Active, SoupStatus::Grown))
     }
 
     /// Looks at a soup after one more interval, to see whether it has settled.
-    fn examine(&mut self, slot: usize, budget: &mut Budget) -> Budgeted<Status> {
+    fn examine(&mut self, slot: usize, budget: &mut Budget) -> Budgeted<SoupStatus> {
         let population = self.slots.population(slot);
         let progress = &mut self.progress[slot];
         progress.history.push(population);
         if population > MOST_CELLS {
-            return Ok(Status::PastLimits);
+            return Ok(SoupStatus::PastLimits);
         }
         let time = progress.history.time();
         if let Some(batch) = self.slots.batch_with_sleeping(slot) {
-            return Ok(Status::Settled(self.known.ash(batch, slot, &mut self.classifier, budget)?));
+            return Ok(SoupStatus::Settled(self.known.ash(batch, slot, &mut self.classifier, budget)?));
         }
         if time >= progress.next_try {
             let is_asleep = self.slots.is_asleep(slot);
@@ -277,12 +277,12 @@ impl Worker {
             if let Some(period) = apparent_period {
                 let cells = self.slots.cells(slot)?;
                 match self.classifier.settled(&cells, progress.longest_period(period), budget)? {
-                    Some(ash) => return Ok(Status::Settled(ash)),
+                    Some(ash) => return Ok(SoupStatus::Settled(ash)),
                     None => progress.note_failed_try(),
                 }
             }
         }
-        Ok(if time < MOST_GENERATIONS { Status::Active } else { Status::PastLimits })
+        Ok(if time < MOST_GENERATIONS { SoupStatus::Active } else { SoupStatus::PastLimits })
     }
 
     fn lifespan_bounds(

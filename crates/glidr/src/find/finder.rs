@@ -149,7 +149,7 @@ impl Finder {
         sat::read_solution(&self.question()?, self.margin, output, &mut self.means(&mut |_| true))
     }
 
-    fn question(&self) -> Result<sat::Question> {
+    fn question(&self) -> Result<sat::SatQuestion> {
         let Sought::Related(pattern, relation) = &self.sought else {
             return Err(Error::unsupported("only predecessors and still lifes are found by a SAT solver"));
         };
@@ -158,7 +158,7 @@ impl Finder {
                 "a predecessor or a still life has a margin, and no width, size, symmetry or checkpoint",
             ));
         }
-        sat::Question::new(pattern, *relation)
+        sat::SatQuestion::new(pattern, *relation)
     }
 
     fn means<'a>(&self, observer: &'a mut dyn FnMut(&Progress) -> bool) -> Means<'a> {

@@ -77,14 +77,14 @@ fn cells_of(clusters: &[Cluster]) -> CellList {
 }
 
 /// What came of following a cluster alone.
-enum Trial {
+enum LoneRun {
     Periodic(Arc<Periodic>),
     NoPeriodUpTo(u64),
 }
 
 pub(crate) struct Classifier {
     stepper: Stepper,
-    cache: FxHashMap<CellList, Trial>,
+    cache: FxHashMap<CellList, LoneRun>,
     cached_cells: usize,
 }
 
@@ -268,11 +268,11 @@ impl Classifier {
     fn study(&mut self, mut cells: CellList, longest_period: u64, budget: &mut Budget) -> Budgeted<Cluster> {
         let corner = cells.move_to_origin();
         let periodic = match self.cache.get(&cells) {
-            Some(Trial::Periodic(periodic)) if periodic.orbit.period() <= longest_period => {
+            Some(LoneRun::Periodic(periodic)) if periodic.orbit.period() <= longest_period => {
                 Some(periodic.clone())
             }
-            Some(Trial::Periodic(_)) => None,
-            Some(&Trial::NoPeriodUpTo(tried)) if tried >= longest_period => None,
+            Some(LoneRun::Periodic(_)) => None,
+            Some(&LoneRun::NoPeriodUpTo(tried)) if tried >= longest_period => None,
             _ => self.run_trial(&cells, longest_period, budget)?,
         };
         Ok(Cluster { cells, corner, periodic })
@@ -286,19 +286,19 @@ impl Classifier {
     ) -> Budgeted<Option<Arc<Periodic>>> {
         budget.spend(cells.len())?;
         let Some(orbit) = Orbit::find(&mut self.stepper, cells, longest_period, budget)? else {
-            self.remember(cells, Trial::NoPeriodUpTo(longest_period), budget);
+            self.remember(cells, LoneRun::NoPeriodUpTo(longest_period), budget);
             return Ok(None);
         };
         let periodic = Arc::new(Periodic::new(orbit, self.stepper.rule(), budget)?);
-        self.remember(cells, Trial::Periodic(periodic.clone()), budget);
+        self.remember(cells, LoneRun::Periodic(periodic.clone()), budget);
         Ok(Some(periodic))
     }
 
-    fn remember(&mut self, cells: &CellList, trial: Trial, budget: &Budget) {
+    fn remember(&mut self, cells: &CellList, trial: LoneRun, budget: &Budget) {
         // The key, and for a periodic cluster its envelope and its phases too.
         let copies = match &trial {
-            Trial::Periodic(periodic) => 2 + periodic.orbit.phases.len(),
-            Trial::NoPeriodUpTo(_) => 1,
+            LoneRun::Periodic(periodic) => 2 + periodic.orbit.phases.len(),
+            LoneRun::NoPeriodUpTo(_) => 1,
         };
         self.cached_cells += copies * cells.len();
         let room = budget.memory().bytes() / CACHE_PARTS_OF_MEMORY / size_of::<ListedCell>();

@@ -37,7 +37,7 @@ pub enum Likeness {
 }
 
 /// One phase and orientation of what is sought, and of what replaces it.
-struct Variant {
+struct Appearance {
     /// Its cells, and then the dead cells next to them.
     expected: Vec<ListedCell>,
     cells: CellList,
@@ -45,7 +45,7 @@ struct Variant {
 }
 
 struct Match<'a> {
-    variant: &'a Variant,
+    variant: &'a Appearance,
     shift: [i64; 2],
 }
 
@@ -100,7 +100,7 @@ impl Pattern {
     }
 
     /// Those that differ, the plainest first. They are run in this pattern's rule.
-    fn variants(&self, old: &Self, new: &Self, likeness: Likeness) -> Result<Vec<Variant>> {
+    fn variants(&self, old: &Self, new: &Self, likeness: Likeness) -> Result<Vec<Appearance>> {
         use Likeness::{AnyOrientation, AnyOrientationAndPhase, AnyPhase};
 
         let rule = self.rule().on_the_plane();
@@ -121,7 +121,7 @@ impl Pattern {
             for &transform in transforms {
                 let cells = old_cells.image(transform);
                 if shapes.insert(cells.clone().at_origin()) {
-                    variants.push(Variant::new(cells, new_cells.image(transform)));
+                    variants.push(Appearance::new(cells, new_cells.image(transform)));
                 }
             }
         }
@@ -129,7 +129,7 @@ impl Pattern {
     }
 }
 
-impl Variant {
+impl Appearance {
     fn new(cells: CellList, replacement: CellList) -> Self {
         let neighbours =
             |cell: ListedCell| NEIGHBOURS.map(|(dx, dy)| ListedCell { state: 0, ..cell.moved([dx, dy]) });
@@ -168,7 +168,7 @@ fn listed_together(old: &Pattern, new: &Pattern) -> Result<[CellList; 2]> {
     Ok([listed(old)?, listed(new)?])
 }
 
-fn find<'a>(listing: &Listing, variants: &'a [Variant]) -> Vec<Match<'a>> {
+fn find<'a>(listing: &Listing, variants: &'a [Appearance]) -> Vec<Match<'a>> {
     let states: FxHashMap<_, _> = listing.cells.iter().map(|cell| ((cell.x, cell.y), cell.state)).collect();
     let state_at =
         |cell: ListedCell| listing.on_grid(cell).and_then(|cell| states.get(&(cell.x, cell.y)).copied());

@@ -160,11 +160,11 @@ fn is_gzip(path: &Path) -> bool {
 #[derive(Clone, Debug)]
 pub struct Destination {
     path: PathBuf,
-    access: Access,
+    access: Ownership,
 }
 
 #[derive(Clone, Debug)]
-enum Access {
+enum Ownership {
     Shared(Existing),
     Locked(Arc<FileLock>),
 }
@@ -181,7 +181,7 @@ impl Destination {
     }
 
     fn checked(path: PathBuf, existing: Existing) -> Result<Self> {
-        let destination = Self { path, access: Access::Shared(existing) };
+        let destination = Self { path, access: Ownership::Shared(existing) };
         let draft = AtomicFile::of(&destination.path);
         draft
             .and_then(|_| FileLock::check_free(&destination.path))
@@ -193,7 +193,7 @@ impl Destination {
     /// does not exist yet, the one that saves second is refused.
     pub(crate) fn locked(self) -> Result<Self> {
         let lock = FileLock::acquire(&self.path).map_err(|error| self.failure(error))?;
-        Ok(Self { access: Access::Locked(lock.into()), ..self })
+        Ok(Self { access: Ownership::Locked(lock.into()), ..self })
     }
 
     /// Where the file goes.
@@ -222,10 +222,10 @@ impl Destination {
 
     fn commit(&self, draft: AtomicFile) -> io::Result<()> {
         match &self.access {
-            Access::Shared(existing) => {
+            Ownership::Shared(existing) => {
                 FileLock::check_free(&self.path).and_then(|()| draft.commit(*existing).map(drop))
             }
-            Access::Locked(lock) => lock.commit(draft),
+            Ownership::Locked(lock) => lock.commit(draft),
         }
     }
 

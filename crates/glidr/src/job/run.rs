@@ -48,7 +48,7 @@ pub struct Run {
 }
 
 /// What comes of looking ahead.
-enum Course {
+enum Outlook {
     AdvanceTo(BigUint),
     End(Ending),
 }
@@ -167,12 +167,12 @@ impl Run {
                 if let Some(held) = held.filter(|held| *held.pattern.generation() > first) {
                     simulation.restart(held.pattern)?;
                 }
-                Course::AdvanceTo(limit)
+                Outlook::AdvanceTo(limit)
             }
         };
         let ending = match course {
-            Course::End(ending) => ending,
-            Course::AdvanceTo(target) => match self.advance_to(&first, &target, simulation, observer) {
+            Outlook::End(ending) => ending,
+            Outlook::AdvanceTo(target) => match self.advance_to(&first, &target, simulation, observer) {
                 Ok(ending) => ending,
                 Err(error) if *simulation.generation() == first => return Err(error),
                 Err(error) => Ending::Failed(error),
@@ -210,12 +210,12 @@ impl Run {
         held: Option<Held>,
         options: &Options,
         observer: EventObserver,
-    ) -> Result<Course> {
+    ) -> Result<Outlook> {
         let start = self.start.insert(simulation.pattern()?);
         if let Some(Held { pattern, is_first_stable: true }) = held {
             self.stable_at = Some(pattern.generation().clone());
             *simulation = Simulation::new(pattern, options)?;
-            return Ok(Course::End(Ending::Done));
+            return Ok(Outlook::End(Ending::Done));
         }
         let resumed =
             held.map(|held| held.pattern).filter(|pattern| pattern.generation() > start.generation());
@@ -228,7 +228,7 @@ impl Run {
         let end = identity.outcome.generation().clone();
         let is_endless = is_endless(&identity) && !is_stopped;
         let target = match limit {
-            None if is_endless => return Ok(Course::End(Ending::NeverStable(identity.into()))),
+            None if is_endless => return Ok(Outlook::End(Ending::NeverStable(identity.into()))),
             Some(limit) if is_endless || *limit < end => {
                 observer(Event::Warning(&WarningKind::NotSettled(limit.clone()).into()));
                 limit.clone()
@@ -242,7 +242,7 @@ impl Run {
             *simulation = Simulation::new(pattern, options)?;
         }
         self.stable_at = (!is_stopped && !is_endless).then_some(end);
-        Ok(if is_stopped { Course::End(Ending::Stopped) } else { Course::AdvanceTo(target) })
+        Ok(if is_stopped { Outlook::End(Ending::Stopped) } else { Outlook::AdvanceTo(target) })
     }
 
     /// An error is the engine's.

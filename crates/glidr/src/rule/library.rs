@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::family::table::{Origin, Table};
+use super::family::table::{FileRule, Origin};
 use super::family::{self, Named};
 use super::notation::{foreign_family, strip_suffix};
 use crate::base::error::{Error, Result};
@@ -78,7 +78,7 @@ pub(crate) struct Bundled {
 
 impl Bundled {
     fn read(&self) -> Result<Named> {
-        match (Table::read(&self.text, self.lines_before, Origin::User), &self.file) {
+        match (FileRule::read(&self.text, self.lines_before, Origin::User), &self.file) {
             (Ok(table), _) => Ok(Named::new(&self.name, table)),
             (Err(error), Some(file)) => Err(error.in_file(file)),
             (Err(error), None) => Err(error),
@@ -143,7 +143,7 @@ impl Library {
 fn read_file(path: &Path, origin: Origin) -> Result<Named> {
     let in_file = |error: Error| error.in_file(path.display());
     let bytes = files::read(path, FILE_LIMIT).map_err(in_file)?;
-    let table = Table::read(&text::decode(&bytes), 0, origin).map_err(in_file)?;
+    let table = FileRule::read(&text::decode(&bytes), 0, origin).map_err(in_file)?;
     Ok(Named::new(path.file_stem().unwrap_or_default().to_string_lossy(), table))
 }
 
@@ -154,7 +154,7 @@ fn built_in(name: &str) -> Option<Named> {
     }
     let key = key_of(name);
     if key == "wireworld" {
-        let table = Table::read(&wireworld(), 0, Origin::Standard).expect("its table is sound");
+        let table = FileRule::read(&wireworld(), 0, Origin::Standard).expect("its table is sound");
         return Some(Named::new("WireWorld", table));
     }
     let base = SUFFIXES.iter().find_map(|suffix| strip_suffix(&key, suffix)).unwrap_or(&key);

@@ -2,15 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use axum::Router;
-use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Query, State};
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
-use axum::routing::post;
 use glidr_viewer::protocol::{Request, Route};
-use serde::Deserialize;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::StatusCode;
+use hyper::body::Incoming;
 
+use super::reply::{self, Reply};
 use crate::view::host::ThreadedHost;
 
 const MOST_REQUEST_BYTES: usize = 64 << 10;
@@ -20,13 +17,63 @@ const MOST_PATTERN_BYTES: usize = 256 << 20;
 /// A packet, or else a message for the user.
 type Answer = Result<Vec<u8>, String>;
 
-struct Api {
+enum Endpoint {
+    /// The body is a file of this name.
+    Open(String),
+    Json(Route),
+}
+
+impl Endpoint {
+    fn find(name: &str, query: &str) -> Option<Self> {
+        if name == "open" {
+            let (_, file_name) = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "name")?;
+            return Some(Self::Open(file_name.into()));
+        }
+        Route::ALL.into_iter().find(|route| route.name() == name).map(Self::Json)
+    }
+
+    fn most_bytes(&self) -> usize {
+        match self {
+            Self::Open(_) | Self::Json(Route::Command) => MOST_PATTERN_BYTES,
+            Self::Json(_) => MOST_REQUEST_BYTES,
+        }
+    }
+}
+
+pub struct Api {
     host: Arc<ThreadedHost>,
     gallery: OnceLock<Answer>,
 }
 
 impl Api {
-    fn answer(&self, request: Request) -> Answer {
+    pub fn new(host: Arc<ThreadedHost>) -> Self {
+        Self { host, gallery: OnceLock::new() }
+    }
+
+    pub async fn post(self: Arc<Self>, name: &str, query: &str, body: Incoming) -> Reply {
+        let Some(endpoint) = Endpoint::find(name, query) else { return reply::not_found() };
+        let most_bytes = endpoint.most_bytes();
+        let body = match Limited::new(body, most_bytes).collect().await {
+            Ok(body) => body.to_bytes(),
+            Err(error) if error.is::<LengthLimitError>() => {
+                let limit = format!("this is more than {most_bytes} bytes, which is the viewer's limit");
+                return reply::message(StatusCode::PAYLOAD_TOO_LARGE, limit);
+            }
+            Err(error) => return reply::message(StatusCode::BAD_REQUEST, error.to_string()),
+        };
+        // On another thread, a slow answer holds up no other.
+        match tokio::task::spawn_blocking(move || self.answer(endpoint, &body)).await {
+            Ok(Ok(packet)) => reply::content("application/octet-stream", packet),
+            Ok(Err(message)) => reply::message(StatusCode::BAD_REQUEST, message),
+            Err(panic) => reply::message(StatusCode::INTERNAL_SERVER_ERROR, panic.to_string()),
+        }
+    }
+
+    fn answer(&self, endpoint: Endpoint, body: &[u8]) -> Answer {
+        let request = match endpoint {
+            Endpoint::Open(name) => Request::Open { name, contents: body },
+            Endpoint::Json(route) => Request::parse(route, body).map_err(message)?,
+        };
         match request {
             Request::Gallery => self.gallery.get_or_init(|| self.answer_afresh(request)).clone(),
             _ => self.answer_afresh(request),
@@ -35,40 +82,6 @@ impl Api {
 
     fn answer_afresh(&self, request: Request) -> Answer {
         request.answer(&*self.host).map_err(message)
-    }
-}
-
-pub fn routes(root: &str, host: Arc<ThreadedHost>) -> Router {
-    let open = post(open_file).layer(DefaultBodyLimit::max(MOST_PATTERN_BYTES));
-    let mut router = Router::new().route(&format!("{root}api/open"), open);
-    for route in Route::ALL {
-        let most_bytes = if route == Route::Command { MOST_PATTERN_BYTES } else { MOST_REQUEST_BYTES };
-        let handler = post(move |api, body| take_json(route, api, body));
-        let path = format!("{root}api/{}", route.name());
-        router = router.route(&path, handler.layer(DefaultBodyLimit::max(most_bytes)));
-    }
-    router.with_state(Arc::new(Api { host, gallery: OnceLock::new() }))
-}
-
-async fn take_json(route: Route, State(api): State<Arc<Api>>, body: Bytes) -> Response {
-    respond(move || api.answer(Request::parse(route, &body).map_err(message)?)).await
-}
-
-#[derive(Deserialize)]
-struct Upload {
-    name: String,
-}
-
-async fn open_file(State(api): State<Arc<Api>>, Query(upload): Query<Upload>, body: Bytes) -> Response {
-    respond(move || api.answer(Request::Open { name: upload.name, contents: &body })).await
-}
-
-/// Works on another thread, so that a slow answer holds up no other.
-async fn respond(work: impl FnOnce() -> Answer + Send + 'static) -> Response {
-    match tokio::task::spawn_blocking(work).await {
-        Ok(Ok(packet)) => packet.into_response(),
-        Ok(Err(message)) => (StatusCode::BAD_REQUEST, message).into_response(),
-        Err(panic) => (StatusCode::INTERNAL_SERVER_ERROR, panic.to_string()).into_response(),
     }
 }
 

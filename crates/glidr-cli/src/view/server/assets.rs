@@ -1,8 +1,6 @@
 //! The page's files, which are embedded in the binary as they are.
 
-use axum::Router;
-use axum::http::header;
-use axum::routing::get;
+use super::reply::{self, Reply};
 
 fn content_type(name: &str) -> &'static str {
     match name.rsplit('.').next() {
@@ -13,11 +11,11 @@ fn content_type(name: &str) -> &'static str {
     }
 }
 
-pub fn routes(root: &str) -> Router {
-    let mut router = Router::new();
-    for &(name, text) in glidr_web::FILES {
-        let path = if name == "index.html" { root.into() } else { format!("{root}{name}") };
-        router = router.route(&path, get(([(header::CONTENT_TYPE, content_type(name))], text)));
+/// `path` counts from the root.
+pub fn get(path: &str) -> Reply {
+    let wanted = if path.is_empty() { "index.html" } else { path };
+    match glidr_web::FILES.iter().find(|(name, _)| *name == wanted) {
+        Some(&(name, text)) => reply::content(content_type(name), text),
+        None => reply::not_found(),
     }
-    router
 }

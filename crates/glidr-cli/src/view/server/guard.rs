@@ -1,24 +1,28 @@
 //! Keeps other sites and the machine's other users away from the viewer.
 
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
-use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Redirect, Response};
+use hyper::header::{self, HeaderMap, HeaderName, HeaderValue};
 
 use super::secret;
 
 const OWN_NAMES: [&str; 2] = ["127.0.0.1", "localhost"];
 const DEFAULT_HTTP_PORT: &str = "80";
 
-const RESPONSE_HEADERS: [(HeaderName, &str); 4] = [
+pub const RESPONSE_HEADERS: [(HeaderName, &str); 4] = [
     (header::CONTENT_SECURITY_POLICY, "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::CACHE_CONTROL, "no-store"),
     (header::REFERRER_POLICY, "same-origin"),
 ];
+
+pub enum Admission {
+    Granted,
+    /// The visitor came with the ticket, and may now learn the secret.
+    SendToRoot,
+    Refused,
+}
 
 pub struct Guard {
     port: u16,
@@ -49,24 +53,25 @@ impl Guard {
         Ok(address)
     }
 
+    /// `first_word` is the first part of the request's path.
+    pub fn admit(&self, first_word: &str, headers: &HeaderMap) -> Admission {
+        if !is_from_own_page(headers, self.port) {
+            Admission::Refused
+        } else if secret::is_same(first_word, &self.secret) {
+            Admission::Granted
+        } else if self.takes_ticket(first_word) {
+            Admission::SendToRoot
+        } else {
+            Admission::Refused
+        }
+    }
+
     fn takes_ticket(&self, word: &str) -> bool {
         self.ticket
             .lock()
             .expect("nothing panics with it")
             .take_if(|ticket| secret::is_same(ticket, word))
             .is_some()
-    }
-}
-
-pub async fn admit_own_pages(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
-    let first_word = request.uri().path().split('/').nth(1).unwrap_or_default();
-    let is_own = is_from_own_page(request.headers(), guard.port);
-    if is_own && secret::is_same(first_word, &guard.secret) {
-        (RESPONSE_HEADERS, next.run(request).await).into_response()
-    } else if is_own && guard.takes_ticket(first_word) {
-        (RESPONSE_HEADERS, Redirect::to(&guard.root())).into_response()
-    } else {
-        (StatusCode::FORBIDDEN, "Open the whole address that glidr view has printed.").into_response()
     }
 }
 

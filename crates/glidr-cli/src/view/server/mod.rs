@@ -3,20 +3,29 @@
 mod api;
 mod assets;
 mod guard;
+mod reply;
 mod secret;
 
+use std::convert::Infallible;
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::middleware;
-use axum::serve::ListenerExt;
+use hyper::body::Incoming;
+use hyper::header::HeaderValue;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, Request, StatusCode};
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
 
 use super::host::ThreadedHost;
 use crate::failure::{Failure, say};
 use crate::stop::Watch;
-use guard::Guard;
+use api::Api;
+use guard::{Admission, Guard, RESPONSE_HEADERS};
+use reply::Reply;
 
 const ANY_FREE_PORT: u16 = 0;
 /// How often the server looks whether a signal has come.
@@ -58,16 +67,50 @@ impl Server {
     }
 
     async fn serve(self, host: Arc<ThreadedHost>, watch: &Watch) -> io::Result<()> {
-        let root = self.guard.root();
-        let guard = middleware::from_fn_with_state(self.guard, guard::admit_own_pages);
-        let routes = api::routes(&root, host).merge(assets::routes(&root)).layer(guard);
-        // Without this, small answers would wait to be sent together.
-        let listener =
-            tokio::net::TcpListener::from_std(self.listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
-        tokio::spawn(axum::serve(listener, routes).into_future());
+        let api = Arc::new(Api::new(host));
+        let listener = tokio::net::TcpListener::from_std(self.listener)?;
         while watch.stop().is_none() {
-            tokio::time::sleep(SIGNAL_POLL_INTERVAL).await;
+            match tokio::time::timeout(SIGNAL_POLL_INTERVAL, listener.accept()).await {
+                Ok(Ok((stream, _))) => _ = tokio::spawn(converse(stream, self.guard.clone(), api.clone())),
+                // The process may be out of file handles for a moment.
+                Ok(Err(_)) => tokio::time::sleep(SIGNAL_POLL_INTERVAL).await,
+                Err(_no_visitor) => {}
+            }
         }
         Ok(())
+    }
+}
+
+async fn converse(stream: TcpStream, guard: Arc<Guard>, api: Arc<Api>) {
+    // Without this, small answers would wait to be sent together.
+    _ = stream.set_nodelay(true);
+    let service = service_fn(|request| async {
+        let mut reply = route(request, &guard, api.clone()).await;
+        reply
+            .headers_mut()
+            .extend(RESPONSE_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        Ok::<_, Infallible>(reply)
+    });
+    // A page may be closed at any moment, which is no failure.
+    _ = http1::Builder::new().serve_connection(TokioIo::new(stream), service).await;
+}
+
+async fn route(request: Request<Incoming>, guard: &Guard, api: Arc<Api>) -> Reply {
+    let (head, body) = request.into_parts();
+    let mut parts = head.uri.path().splitn(3, '/').skip(1);
+    let path = match (guard.admit(parts.next().unwrap_or_default(), &head.headers), parts.next()) {
+        (Admission::Granted, Some(path)) => path,
+        (Admission::Granted | Admission::SendToRoot, _) => return reply::redirect(&guard.root()),
+        (Admission::Refused, _) => {
+            return reply::message(
+                StatusCode::FORBIDDEN,
+                "Open the whole address that glidr view has printed.",
+            );
+        }
+    };
+    match (head.method, path.strip_prefix("api/")) {
+        (Method::POST, Some(name)) => api.post(name, head.uri.query().unwrap_or_default(), body).await,
+        (Method::GET | Method::HEAD, None) => assets::get(path),
+        _ => reply::message(StatusCode::METHOD_NOT_ALLOWED, ""),
     }
 }

@@ -67,7 +67,7 @@ struct Anchor {
 }
 
 /// Along one axis, the samples that cover the image.
-struct Span {
+struct SampleSpan {
     first_cell: BigInt,
     samples: usize,
     hidden_pixels: usize,
@@ -204,12 +204,12 @@ impl Layout {
         })
     }
 
-    fn span(&self, anchor: &Anchor, pan_cells: f64, image_pixels: usize) -> Span {
+    fn span(&self, anchor: &Anchor, pan_cells: f64, image_pixels: usize) -> SampleSpan {
         let pixels_per_cell = self.pitch as f64 / f64::from(self.scale).exp2();
         let start = anchor.pixels + (pan_cells * pixels_per_cell).round() as i64;
         let skipped_samples = start.div_euclid(self.pitch as i64);
         let hidden_pixels = start.rem_euclid(self.pitch as i64) as usize;
-        Span {
+        SampleSpan {
             first_cell: &anchor.cell + (BigInt::from(skipped_samples) << self.scale),
             samples: (hidden_pixels + image_pixels).div_ceil(self.pitch),
             hidden_pixels,

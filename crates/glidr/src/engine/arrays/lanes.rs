@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use glidr_kernel::{Kernel, Parity, Scratch, StripShape, VECTOR, stack};
 
-use super::settings::{Batch, Boards, Edges};
+use super::settings::{BoardGroup, Boards, Edges};
 use crate::base::error::Result;
 
 pub(super) const BOARDS_IN_BYTE: usize = 8;
@@ -35,8 +35,8 @@ pub(super) struct Lanes<'a> {
     boards: &'a Boards,
     kernel: Arc<Kernel>,
     shape: StripShape,
-    present: Strip,
-    next: Strip,
+    present: AlignedRows,
+    next: AlignedRows,
     /// Each column of margin, with the column that it repeats if the boards wrap.
     margins: Vec<[usize; 2]>,
     /// One plane of one stack, with no margins.
@@ -68,8 +68,8 @@ impl<'a> Lanes<'a> {
         Ok(Self {
             boards,
             kernel,
-            present: Strip::new(&shape, rows),
-            next: Strip::new(&shape, rows),
+            present: AlignedRows::new(&shape, rows),
+            next: AlignedRows::new(&shape, rows),
             shape,
             margins,
             stack: vec![0; boards.area()],
@@ -78,7 +78,7 @@ impl<'a> Lanes<'a> {
     }
 
     /// Says whether it went all the way.
-    pub fn run(&mut self, batch: Batch, interval: u64, cancelled: &AtomicBool) -> Result<bool> {
+    pub fn run(&mut self, batch: BoardGroup, interval: u64, cancelled: &AtomicBool) -> Result<bool> {
         let mut parity = self.boards.rule.first_parity();
         self.pack(batch.start, parity)?;
         for later in batch.later {
@@ -182,12 +182,12 @@ fn wrapped(side: usize, range: usize) -> impl Iterator<Item = [usize; 2]> {
 }
 
 /// Rows whose first cells lie on a vector's boundary.
-struct Strip {
+struct AlignedRows {
     buffer: Vec<u8>,
     start: usize,
 }
 
-impl Strip {
+impl AlignedRows {
     fn new(shape: &StripShape, rows: usize) -> Self {
         let bytes = rows * shape.row_bytes;
         let mut buffer = vec![0; bytes + VECTOR];

@@ -19,7 +19,7 @@ use crate::base::platform::Workers;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use lanes::{BOARDS_IN_BYTE, Lanes};
-use settings::Batch;
+use settings::BoardGroup;
 pub use settings::{Boards, Edges};
 
 /// Fewer cell updates than this are done before threads have started.
@@ -136,7 +136,7 @@ impl Boards {
         // Threads take whole batches, unless there are too few for them all.
         let pool = workers.pool_if(is_long && batches.len() > 1);
         let options = self.options.clone().threads(threads / batches.len());
-        let run_batch = |lanes: &mut Option<Lanes<'a>>, batch: Batch| match (&grid, lanes) {
+        let run_batch = |lanes: &mut Option<Lanes<'a>>, batch: BoardGroup| match (&grid, lanes) {
             (Some(grid), _) => self.simulate(batch, grid, &options, interval, cancelled),
             (None, Some(lanes)) => lanes.run(batch, interval, cancelled),
             (None, lanes) => lanes.insert(Lanes::new(self, boards_in_batch)?).run(batch, interval, cancelled),
@@ -182,7 +182,7 @@ impl Boards {
 
     fn simulate(
         &self,
-        board: Batch,
+        board: BoardGroup,
         grid: &Rule,
         options: &Options,
         interval: u64,
@@ -202,8 +202,9 @@ impl Boards {
 }
 
 /// Cuts the boards, and each of their later copies, into batches of so many cells.
-fn batches<'a>(states: &'a [u8], later: &'a mut [u8], cells: usize) -> Vec<Batch<'a>> {
-    let mut batches: Vec<_> = states.chunks(cells).map(|start| Batch { start, later: Vec::new() }).collect();
+fn batches<'a>(states: &'a [u8], later: &'a mut [u8], cells: usize) -> Vec<BoardGroup<'a>> {
+    let mut batches: Vec<_> =
+        states.chunks(cells).map(|start| BoardGroup { start, later: Vec::new() }).collect();
     for generation in later.chunks_exact_mut(states.len()) {
         for (batch, part) in batches.iter_mut().zip(generation.chunks_mut(cells)) {
             batch.later.push(part);

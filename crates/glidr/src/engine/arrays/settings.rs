@@ -34,7 +34,7 @@ pub struct Boards {
 }
 
 /// Some boards, and the places for their states at even intervals.
-pub(super) struct Batch<'a> {
+pub(super) struct BoardGroup<'a> {
     pub(super) start: &'a [u8],
     pub(super) later: Vec<&'a mut [u8]>,
 }

@@ -10,8 +10,8 @@ use glidr_kernel::Parity;
 use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePipeline};
 
 use super::device::Device;
-use super::layout::Layout;
-use super::pipelines::{Bindings, Job, Pipelines, dispatch};
+use super::layout::SlabLayout;
+use super::pipelines::{Bindings, Dispatch, Pipelines, dispatch};
 use crate::base::error::Result;
 use crate::base::platform::Stopwatch;
 
@@ -22,12 +22,12 @@ const PARAMETER_BYTES: usize = 32;
 
 /// Which of a slab's two buffers.
 #[derive(Clone, Copy)]
-pub(super) enum Side {
+pub(super) enum BufferSide {
     Front,
     Back,
 }
 
-impl Side {
+impl BufferSide {
     pub fn other(self) -> Self {
         match self {
             Self::Front => Self::Back,
@@ -58,12 +58,12 @@ impl Slab {
         Self { job, cells: [front, back], bindings }
     }
 
-    pub fn cells(&self, side: Side) -> &Buffer {
+    pub fn cells(&self, side: BufferSide) -> &Buffer {
         &self.cells[side as usize]
     }
 
     /// The bindings that read this side and write the other.
-    pub fn reading(&self, side: Side) -> &BindGroup {
+    pub fn reading(&self, side: BufferSide) -> &BindGroup {
         &self.bindings[side as usize]
     }
 }
@@ -85,9 +85,9 @@ pub(super) struct Passes {
 
 pub(super) struct DeviceGrid {
     pub pipelines: Pipelines,
-    pub layout: Layout,
+    pub layout: SlabLayout,
     pub slabs: Vec<Slab>,
-    pub current: Side,
+    pub current: BufferSide,
     pub soup: Buffer,
     pub totals: Buffer,
     /// The one buffer that the host can read.
@@ -95,7 +95,7 @@ pub(super) struct DeviceGrid {
 }
 
 impl DeviceGrid {
-    pub fn new(pipelines: Pipelines, layout: Layout) -> Result<Self> {
+    pub fn new(pipelines: Pipelines, layout: SlabLayout) -> Result<Self> {
         let device = &pipelines.device;
         let staged_rows = (TRANSFER_BYTES / layout.row_bytes()).clamp(1, layout.slab_rows);
         let staged_bytes = (staged_rows * layout.row_bytes()).max(PARAMETER_BYTES);
@@ -108,7 +108,7 @@ impl DeviceGrid {
             let bytes = layout.stored_rows(slab) * layout.row_bytes();
             slabs.push(device.finish(|| Slab::new(&pipelines, bytes, &soup, &totals))?);
         }
-        Ok(Self { pipelines, layout, slabs, current: Side::Front, soup, totals, staging })
+        Ok(Self { pipelines, layout, slabs, current: BufferSide::Front, soup, totals, staging })
     }
 
     pub fn device(&self) -> &Device {
@@ -131,7 +131,7 @@ impl DeviceGrid {
 
     fn submit(&self, passes: Passes, shaders: &[ComputePipeline]) {
         for (index, slab) in self.slabs.iter().enumerate() {
-            let job = Job::new(&self.layout, &self.layout.rows_of(index)).in_bands(passes.band_rows);
+            let job = Dispatch::new(&self.layout, &self.layout.rows_of(index)).in_bands(passes.band_rows);
             self.device().queue.write_buffer(&slab.job, 0, bytemuck::bytes_of(&job));
         }
         let record = |encoder: &mut CommandEncoder, slab: usize, numbers: Range<u64>| {
@@ -159,7 +159,7 @@ impl DeviceGrid {
     }
 
     /// Gives a slab the rows above and below it. Behind a wall the shader ignores them.
-    fn copy_halos(&self, encoder: &mut CommandEncoder, slab: usize, side: Side) {
+    fn copy_halos(&self, encoder: &mut CommandEncoder, slab: usize, side: BufferSide) {
         let layout = &self.layout;
         let own = self.slabs[slab].cells(side);
         let spare = self.slabs[slab].cells(side.other());

@@ -31,7 +31,7 @@ const WARP_THREADS: usize = 32;
 const MARGIN_THREADS: usize = 2;
 
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct SlabLayout {
     pub capabilities: Capabilities,
     pub width: usize,
     pub height: usize,
@@ -49,7 +49,7 @@ pub(super) struct RowAddress {
     pub byte: usize,
 }
 
-impl Layout {
+impl SlabLayout {
     /// A smaller grid gets narrower blocks, or there would be too few threads to fill a GPU.
     pub fn new(topology: &Topology, capabilities: Capabilities) -> Result<Self> {
         let words = match topology.size().unwrap_or_default() {

@@ -69,7 +69,7 @@ use crate::rule::Rule;
 use circuit::RulePair;
 use device::{Adapters, Device};
 use grid::{DeviceGrid, Passes};
-use layout::{DEPTH, Layout};
+use layout::{DEPTH, SlabLayout};
 use pipelines::Pipelines;
 use transfer::DeviceSummary;
 use tuning::Tuner;
@@ -90,7 +90,7 @@ fn takes(rule: &Rule) -> bool {
 fn start(setup: &Setup, state: &State) -> Result<Box<dyn Engine>> {
     let device =
         Device::open(if setup.accepts_software_gpu { Adapters::Any } else { Adapters::HardwareOnly })?;
-    let layout = Layout::new(setup.rule.topology(), device.capabilities)?;
+    let layout = SlabLayout::new(setup.rule.topology(), device.capabilities)?;
     Ok(Box::new(Gpu::checked(setup, state, &device, &layout)?))
 }
 
@@ -110,7 +110,7 @@ struct Gpu {
 
 impl Gpu {
     /// Starts with shaders that have been seen to give the right cells.
-    fn checked(setup: &Setup, state: &State, device: &Device, layout: &Layout) -> Result<Self> {
+    fn checked(setup: &Setup, state: &State, device: &Device, layout: &SlabLayout) -> Result<Self> {
         setup.memory.check("the gpu engine", layout.host_bytes())?;
         let pipelines = self_check::trusted_pipelines(setup, &state.generation, device, layout)?;
         let mut gpu = Self::new(&setup.rule, state, pipelines)?;

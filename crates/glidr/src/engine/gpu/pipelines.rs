@@ -8,7 +8,7 @@ use wgpu::{BindGroup, Buffer, ComputePipeline, ShaderModule};
 
 use super::circuit::RulePair;
 use super::device::Device;
-use super::layout::Layout;
+use super::layout::SlabLayout;
 use super::shader;
 use crate::base::error::{Error, Result};
 use crate::rule::Rule;
@@ -42,7 +42,7 @@ impl Chore {
 /// The rows of one slab that a dispatch works on. `wgsl/common.wgsl` explains the fields.
 #[derive(Clone, Copy, bytemuck::NoUninit)]
 #[repr(C)]
-pub(super) struct Job {
+pub(super) struct Dispatch {
     stored_rows: u32,
     first_row: u32,
     rows: u32,
@@ -51,8 +51,8 @@ pub(super) struct Job {
     band_rows: u32,
 }
 
-impl Job {
-    pub fn new(layout: &Layout, rows: &Range<usize>) -> Self {
+impl Dispatch {
+    pub fn new(layout: &SlabLayout, rows: &Range<usize>) -> Self {
         let address = layout.address(rows.start);
         Self {
             stored_rows: layout.stored_rows(address.slab) as u32,
@@ -87,7 +87,7 @@ struct StepKey {
 /// They serve any grid whose layout differs from theirs only in its height.
 pub(super) struct Pipelines {
     pub device: Device,
-    pub layout: Layout,
+    pub layout: SlabLayout,
     rules: RulePair,
     bind_group_layout: wgpu::BindGroupLayout,
     chores: HashMap<Chore, ComputePipeline>,
@@ -96,7 +96,7 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &Device, layout: &Layout, rule: &Rule) -> Result<Self> {
+    pub fn new(device: &Device, layout: &SlabLayout, rule: &Rule) -> Result<Self> {
         let Some(rules) = RulePair::of(rule) else {
             return Err(Error::unsupported("the gpu engine runs only B/S rules"));
         };

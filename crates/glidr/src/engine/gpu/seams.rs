@@ -11,19 +11,19 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::{Layout, WORD_CELLS};
+use super::layout::{SlabLayout, WORD_CELLS};
 use super::names::{block, mask, word};
 
 /// Where a piece of a loaded block comes from.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Origin {
+struct SeamSource {
     column: i64,
     /// How many cells to the right it moves within the block.
     distance: i64,
 }
 
 /// The statements of `load` that return the blocks at the seam, for a pass of `depth` generations.
-pub(super) fn loads(layout: &Layout, depth: usize) -> String {
+pub(super) fn loads(layout: &SlabLayout, depth: usize) -> String {
     if !layout.is_torus || !layout.has_partial_block() {
         return String::new();
     }
@@ -31,7 +31,7 @@ pub(super) fn loads(layout: &Layout, depth: usize) -> String {
     [-1, blocks - 1, blocks].map(|column| load(layout, depth, column)).concat()
 }
 
-fn load(layout: &Layout, depth: usize, column: i64) -> String {
+fn load(layout: &SlabLayout, depth: usize, column: i64) -> String {
     let mut value = "Block()".to_owned();
     for (origin, cells) in pieces(layout, depth, column) {
         value += &format!(" | ({} & {})", moved_block(layout, &origin), mask(layout, cells));
@@ -40,17 +40,18 @@ fn load(layout: &Layout, depth: usize, column: i64) -> String {
 }
 
 /// The cells of a loaded block by their origin, apart from those too far out to matter within a pass.
-fn pieces(layout: &Layout, depth: usize, column: i64) -> BTreeMap<Origin, Vec<usize>> {
+fn pieces(layout: &SlabLayout, depth: usize, column: i64) -> BTreeMap<SeamSource, Vec<usize>> {
     let width = layout.width as i64;
     let block_cells = layout.block_cells() as i64;
     let within_reach = -(depth as i64)..width + depth as i64;
 
-    let mut pieces = BTreeMap::<Origin, Vec<usize>>::new();
+    let mut pieces = BTreeMap::<SeamSource, Vec<usize>>::new();
     for cell in 0..block_cells {
         let x = column * block_cells + cell;
         if within_reach.contains(&x) {
             let stored_x = x.rem_euclid(width);
-            let origin = Origin { column: stored_x / block_cells, distance: cell - stored_x % block_cells };
+            let origin =
+                SeamSource { column: stored_x / block_cells, distance: cell - stored_x % block_cells };
             pieces.entry(origin).or_default().push(cell as usize);
         }
     }
@@ -58,7 +59,7 @@ fn pieces(layout: &Layout, depth: usize, column: i64) -> BTreeMap<Origin, Vec<us
 }
 
 /// As cells are interleaved, moving them rotates the words of a block and shifts each.
-fn moved_block(layout: &Layout, origin: &Origin) -> String {
+fn moved_block(layout: &SlabLayout, origin: &SeamSource) -> String {
     let words = layout.words as i64;
     let stored = format!("source[start + {}u]", origin.column);
     block(layout, |index| {

@@ -17,7 +17,7 @@ use num_bigint::BigUint;
 use super::capabilities::Exchange;
 use super::device::Device;
 use super::grid::{DeviceGrid, Passes};
-use super::layout::{DEPTH, Layout};
+use super::layout::{DEPTH, SlabLayout};
 use super::pipelines::Pipelines;
 use crate::base::error::{Error, Result};
 use crate::base::platform::{Allowance, Deadline};
@@ -39,7 +39,7 @@ pub(super) fn trusted_pipelines(
     setup: &Setup,
     generation: &BigUint,
     device: &Device,
-    layout: &Layout,
+    layout: &SlabLayout,
 ) -> Result<Pipelines> {
     let probe = Probe::new(setup, generation, layout)?;
     let mut layout = layout.clone();
@@ -65,7 +65,7 @@ struct Probe {
 }
 
 impl Probe {
-    fn new(setup: &Setup, generation: &BigUint, layout: &Layout) -> Result<Self> {
+    fn new(setup: &Setup, generation: &BigUint, layout: &SlabLayout) -> Result<Self> {
         let width = layout.width;
         let height = (MOST_BYTES / layout.row_bytes()).clamp(1, MOST_ROWS.min(layout.slab_rows));
         let edges = if layout.is_torus { 'T' } else { 'P' };
@@ -82,7 +82,7 @@ impl Probe {
 
     fn on_device(&self, pipelines: Pipelines) -> Result<DeviceGrid> {
         let topology = self.setup.rule.topology();
-        let layout = Layout::with_words(topology, pipelines.layout.capabilities, pipelines.layout.words)?;
+        let layout = SlabLayout::with_words(topology, pipelines.layout.capabilities, pipelines.layout.words)?;
         let grid = DeviceGrid::new(pipelines, layout)?;
         grid.load(&self.start.cells, topology)?;
         Ok(grid)

@@ -5,7 +5,7 @@
 
 use super::capabilities::Exchange;
 use super::circuit::{self, RulePair};
-use super::layout::Layout;
+use super::layout::SlabLayout;
 use super::names::{block, mask, word};
 use super::seams;
 use crate::pattern::Soup;
@@ -13,12 +13,12 @@ use crate::pattern::Soup;
 /// The rows that one thread counts.
 pub(super) const COUNTED_ROWS: usize = 128;
 
-pub(super) fn chores(layout: &Layout) -> String {
+pub(super) fn chores(layout: &SlabLayout) -> String {
     preamble(layout) + include_str!("wgsl/chores.wgsl") + include_str!("wgsl/fill.wgsl")
 }
 
 /// A pass of `depth` generations.
-pub(super) fn step(layout: &Layout, depth: usize, rules: RulePair) -> String {
+pub(super) fn step(layout: &SlabLayout, depth: usize, rules: RulePair) -> String {
     let team = Team::new(layout.capabilities.exchange);
     let circuit = circuit::functions(rules, layout.capabilities.gates);
     let stages = (0..depth).map(|stage| format!("var stage{stage} = Stage();\n")).collect();
@@ -41,7 +41,7 @@ pub(super) fn step(layout: &Layout, depth: usize, rules: RulePair) -> String {
     preamble(layout) + &step_constants(layout, depth) + &body
 }
 
-fn preamble(layout: &Layout) -> String {
+fn preamble(layout: &SlabLayout) -> String {
     let constants = [
         ("BLOCKS", layout.blocks()),
         ("STRIDE", layout.stride()),
@@ -54,7 +54,7 @@ fn preamble(layout: &Layout) -> String {
     constants.concat() + include_str!("wgsl/common.wgsl")
 }
 
-fn step_constants(layout: &Layout, depth: usize) -> String {
+fn step_constants(layout: &SlabLayout, depth: usize) -> String {
     let block_type = if layout.words == 1 { "u32".into() } else { format!("vec{}<u32>", layout.words) };
     let cells_in_last_block = layout.width - (layout.blocks() - 1) * layout.block_cells();
     let last_block = mask(layout, 0..cells_in_last_block);
@@ -95,7 +95,7 @@ impl Team {
     }
 }
 
-fn left_neighbours(layout: &Layout) -> String {
+fn left_neighbours(layout: &SlabLayout) -> String {
     block(layout, |index| {
         if index == 0 {
             format!("({} << 1u) | (before >> 31u)", word(layout, "cells", layout.words - 1))
@@ -105,7 +105,7 @@ fn left_neighbours(layout: &Layout) -> String {
     })
 }
 
-fn right_neighbours(layout: &Layout) -> String {
+fn right_neighbours(layout: &SlabLayout) -> String {
     block(layout, |index| {
         if index == layout.words - 1 {
             format!("({} >> 1u) | (after << 31u)", word(layout, "cells", 0))
@@ -116,7 +116,7 @@ fn right_neighbours(layout: &Layout) -> String {
 }
 
 /// Takes the rows `upper` and `lower` through every stage. They are the first or the second `pair` of the loop.
-fn pair_of_rows(layout: &Layout, depth: usize, pair: usize) -> String {
+fn pair_of_rows(layout: &SlabLayout, depth: usize, pair: usize) -> String {
     let stages: String = (0..depth).map(|number| stage(layout, depth, pair, number)).collect();
     let store_upper = store(layout, "upper", 2 * pair);
     let store_lower = store(layout, "lower", 2 * pair + 1);
@@ -141,7 +141,7 @@ fn pair_of_rows(layout: &Layout, depth: usize, pair: usize) -> String {
 ///   now.upper  ->  lower
 ///   now.lower
 /// ```
-fn stage(layout: &Layout, depth: usize, pair: usize, number: usize) -> String {
+fn stage(layout: &SlabLayout, depth: usize, pair: usize, number: usize) -> String {
     let walls = walls(layout, &format!("y + {} - {number}", 2 * pair));
     let exchange = exchange(layout, pair * depth + number);
     let turn = number % 2;
@@ -159,7 +159,7 @@ fn stage(layout: &Layout, depth: usize, pair: usize, number: usize) -> String {
     )
 }
 
-fn walls(layout: &Layout, y: &str) -> String {
+fn walls(layout: &SlabLayout, y: &str) -> String {
     if layout.is_torus {
         return String::new();
     }
@@ -168,7 +168,7 @@ fn walls(layout: &Layout, y: &str) -> String {
 
 /// Defines `before` and `after`: the nearest word of the threads on either side, in each of the two rows.
 /// `number` counts the exchanges of the loop.
-fn exchange(layout: &Layout, number: usize) -> String {
+fn exchange(layout: &SlabLayout, number: usize) -> String {
     let of_both_rows =
         |index| format!("vec2({}, {})", word(layout, "upper", index), word(layout, "lower", index));
     let first_words = of_both_rows(0);
@@ -192,7 +192,7 @@ fn exchange(layout: &Layout, number: usize) -> String {
 }
 
 /// Writes a row that has left the last stage, if it belongs to the band.
-fn store(layout: &Layout, cells: &str, row_in_loop: usize) -> String {
+fn store(layout: &SlabLayout, cells: &str, row_in_loop: usize) -> String {
     let clip = if layout.has_partial_block() { " & inside" } else { "" };
     let y = format!("y + {row_in_loop} - DEPTH");
     format!(

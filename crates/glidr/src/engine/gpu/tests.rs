@@ -36,7 +36,7 @@ impl Variant {
         Self { slab_rows: Some(rows), ..self }
     }
 
-    fn layout(self, device: &Device, pattern: &Pattern) -> Layout {
+    fn layout(self, device: &Device, pattern: &Pattern) -> SlabLayout {
         let own = device.capabilities;
         assert!(own.exchange != Exchange::WorkgroupMemory, "the adapter has no subgroups");
         let exchange = match self.teams {
@@ -47,10 +47,10 @@ impl Variant {
         let mut capabilities = Capabilities { exchange, gates: self.gates, ..own };
         let topology = pattern.rule().topology();
         if let Some(rows) = self.slab_rows {
-            let whole = Layout::with_words(topology, capabilities, self.words).unwrap();
+            let whole = SlabLayout::with_words(topology, capabilities, self.words).unwrap();
             capabilities.slab_bytes = whole.row_bytes() * (rows + 2 * DEPTH);
         }
-        Layout::with_words(topology, capabilities, self.words).unwrap()
+        SlabLayout::with_words(topology, capabilities, self.words).unwrap()
     }
 
     fn engine(self, pattern: &Pattern) -> Gpu {
@@ -64,7 +64,7 @@ fn open() -> Device {
 }
 
 /// With no self-check, whose falling back could hide a fault in a variant.
-fn unchecked(pattern: &Pattern, device: &Device, layout: &Layout) -> Gpu {
+fn unchecked(pattern: &Pattern, device: &Device, layout: &SlabLayout) -> Gpu {
     let pipelines = Pipelines::new(device, layout, pattern.rule()).unwrap();
     Gpu::new(pattern.rule(), &State::of(pattern), pipelines).unwrap()
 }
@@ -188,7 +188,7 @@ fn subgroups_that_pass_the_self_check_are_kept() {
     for rule in ["B3/S23:T300,100", "B013/S2:P300,100"] {
         let pattern = soup(rule, [300, 100], 0.5).advance(1).unwrap();
         let device = open();
-        let layout = Layout::new(pattern.rule().topology(), device.capabilities).unwrap();
+        let layout = SlabLayout::new(pattern.rule().topology(), device.capabilities).unwrap();
         let mut gpu = Gpu::checked(&setup_for(&pattern), &State::of(&pattern), &device, &layout).unwrap();
         assert_eq!(gpu.grid.layout.capabilities.exchange, device.capabilities.exchange, "{rule}");
         check(&pattern, &mut gpu, &[17]);

@@ -10,9 +10,9 @@ use std::ops::Range;
 
 use num_traits::ToPrimitive;
 
-use super::grid::{DeviceGrid, Side};
-use super::layout::Layout;
-use super::pipelines::{Chore, Job, dispatch};
+use super::grid::{BufferSide, DeviceGrid};
+use super::layout::SlabLayout;
+use super::pipelines::{Chore, Dispatch, dispatch};
 use crate::base::error::Result;
 use crate::pattern::{Cells, Rows, Soup};
 use crate::rule::Topology;
@@ -81,7 +81,7 @@ fn fill_operations(fraction: u32) -> u64 {
 }
 
 /// The rows of each submission of a chore. They are few enough to finish long before a watchdog resets the GPU.
-fn submissions(layout: &Layout, operations_per_word: u64) -> Vec<Range<usize>> {
+fn submissions(layout: &SlabLayout, operations_per_word: u64) -> Vec<Range<usize>> {
     let row_operations = operations_per_word * (layout.stride() * layout.words) as u64;
     let rows = layout.capabilities.submission_operations / row_operations;
     layout.pieces(rows.max(1) as usize)
@@ -130,7 +130,7 @@ impl DeviceGrid {
         Ok(totals.summary())
     }
 
-    fn spare(&self) -> Side {
+    fn spare(&self) -> BufferSide {
         self.current.other()
     }
 
@@ -176,14 +176,18 @@ impl DeviceGrid {
     }
 
     /// Runs a chore over the whole grid, reading one side and writing the other.
-    fn run(&self, chore: Chore, source: Side, operations_per_word: u64) -> Result<()> {
+    fn run(&self, chore: Chore, source: BufferSide, operations_per_word: u64) -> Result<()> {
         let device = self.device();
         device.finish(|| {
             for rows in submissions(&self.layout, operations_per_word) {
                 let slab = &self.slabs[self.layout.address(rows.start).slab];
                 let threads = rows.len().div_ceil(chore.rows_per_thread()) * self.layout.stride();
                 let workgroups = threads.div_ceil(self.layout.workgroup_threads());
-                device.queue.write_buffer(&slab.job, 0, bytemuck::bytes_of(&Job::new(&self.layout, &rows)));
+                device.queue.write_buffer(
+                    &slab.job,
+                    0,
+                    bytemuck::bytes_of(&Dispatch::new(&self.layout, &rows)),
+                );
                 device.submit(|encoder| {
                     let mut pass = encoder.begin_compute_pass(&Default::default());
                     dispatch(&mut pass, self.pipelines.chore(chore), slab.reading(source), workgroups);
@@ -200,7 +204,7 @@ mod tests {
 
     #[test]
     fn a_fill_at_an_odd_density_goes_in_short_submissions() {
-        let layout = Layout::new(&Topology::parse("T131072").unwrap(), Capabilities::LARGE_CARD).unwrap();
+        let layout = SlabLayout::new(&Topology::parse("T131072").unwrap(), Capabilities::LARGE_CARD).unwrap();
         let a_third = (1 << Soup::PLACES) / 3;
         let pieces = submissions(&layout, fill_operations(a_third));
         assert!(pieces.iter().cloned().flatten().eq(0..layout.height));

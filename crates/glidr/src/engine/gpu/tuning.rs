@@ -23,7 +23,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::layout::Layout;
+use super::layout::SlabLayout;
 
 /// Long enough to outweigh the cost of submitting.
 const TRIAL_SECONDS: f64 = 0.001;
@@ -47,13 +47,13 @@ const SLOW_RATIO: f64 = 2.0;
 
 /// Passes to send off together.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Batch {
+pub(super) struct Submission {
     pub passes: u64,
     pub band_rows: usize,
     is_trial: bool,
 }
 
-struct Candidate {
+struct BandTiming {
     band_rows: usize,
     /// For a pass, in its fastest trial. Infinite until it has had one.
     seconds: f64,
@@ -61,7 +61,7 @@ struct Candidate {
 
 pub(super) struct Tuner {
     /// The shortest first.
-    candidates: Vec<Candidate>,
+    candidates: Vec<BandTiming>,
     best: usize,
     next_to_try: usize,
     rounds_left: usize,
@@ -73,8 +73,8 @@ pub(super) struct Tuner {
 }
 
 impl Tuner {
-    pub fn new(layout: &Layout) -> Self {
-        let untried = |band_rows| Candidate { band_rows, seconds: f64::INFINITY };
+    pub fn new(layout: &SlabLayout) -> Self {
+        let untried = |band_rows| BandTiming { band_rows, seconds: f64::INFINITY };
         Self {
             candidates: band_lengths(layout).into_iter().map(untried).collect(),
             best: 0,
@@ -93,7 +93,7 @@ impl Tuner {
     }
 
     /// At least one pass, and at most so many.
-    pub fn next_batch(&self, most_passes: u64) -> Batch {
+    pub fn next_batch(&self, most_passes: u64) -> Submission {
         let mut passes = passes_within(BATCH_SECONDS, self.latest_seconds).min(most_passes);
         if self.rounds_left > 0 {
             let trial_passes = passes_within(TRIAL_SECONDS, self.least_seconds);
@@ -101,14 +101,14 @@ impl Tuner {
                 passes = passes.min(self.passes_until_trial);
             } else if trial_passes <= most_passes {
                 let band_rows = self.candidates[self.next_to_try].band_rows;
-                return Batch { passes: trial_passes, band_rows, is_trial: true };
+                return Submission { passes: trial_passes, band_rows, is_trial: true };
             }
         }
-        Batch { passes, band_rows: self.best_band_rows(), is_trial: false }
+        Submission { passes, band_rows: self.best_band_rows(), is_trial: false }
     }
 
     /// Takes in how long the batch from [`next_batch`](Self::next_batch) took.
-    pub fn record(&mut self, batch: Batch, time: Duration) {
+    pub fn record(&mut self, batch: Submission, time: Duration) {
         let seconds = time.as_secs_f64() / batch.passes as f64;
         self.latest_seconds = seconds;
         self.least_seconds = self.least_seconds.min(seconds);
@@ -144,7 +144,7 @@ fn passes_within(seconds: f64, seconds_per_pass: f64) -> u64 {
 }
 
 /// The lengths that are worth a trial, the shortest first.
-fn band_lengths(layout: &Layout) -> Vec<usize> {
+fn band_lengths(layout: &SlabLayout) -> Vec<usize> {
     // A workgroup may hold the teams of several bands.
     const MANY_BANDS: usize = 1024;
     let workgroups_per_band = layout.workgroups(MANY_BANDS) as f64 / MANY_BANDS as f64;
@@ -175,7 +175,7 @@ mod tests {
 
     /// A made-up card, which runs one workgroup on each multiprocessor at a time.
     struct Card {
-        layout: Layout,
+        layout: SlabLayout,
         multiprocessors: usize,
     }
 
@@ -188,7 +188,8 @@ mod tests {
 
     impl Card {
         fn new(multiprocessors: usize) -> Self {
-            let layout = Layout::new(&Topology::parse("T65536").unwrap(), Capabilities::LARGE_CARD).unwrap();
+            let layout =
+                SlabLayout::new(&Topology::parse("T65536").unwrap(), Capabilities::LARGE_CARD).unwrap();
             Self { layout, multiprocessors }
         }
 

@@ -45,12 +45,12 @@ impl BitPlace {
 
 /// One cell copied to another, or cleared.
 #[derive(Clone, Copy)]
-pub(super) struct Patch {
+pub(super) struct CellCopy {
     pub from: Option<BitPlace>,
     pub to: BitPlace,
 }
 
-impl Patch {
+impl CellCopy {
     #[inline]
     pub fn apply(self, bytes: &mut [u8]) {
         let value = self.from.map_or(0, |from| bytes[from.byte()] >> from.bit() & 1);
@@ -68,7 +68,7 @@ pub(super) struct RowLayout {
     planes: usize,
     wraps: bool,
     /// Mends the cells just outside the row, where it does not end with the last segment.
-    patches: Vec<Patch>,
+    patches: Vec<CellCopy>,
 }
 
 impl RowLayout {
@@ -84,7 +84,7 @@ impl RowLayout {
             for x in layout.columns_outside() {
                 let from = if wraps { Some(layout.place(x.rem_euclid(cells as i64))) } else { None };
                 for to in layout.appearances(x) {
-                    layout.patches.push(Patch { from, to });
+                    layout.patches.push(CellCopy { from, to });
                 }
             }
         }

@@ -6,7 +6,7 @@ use glidr_kernel::{Scratch, Stride, VECTOR};
 
 use super::bands::Bands;
 use super::domain::Domain;
-use super::layout::{Patch, RowLayout};
+use super::layout::{CellCopy, RowLayout};
 use super::pass::Pass;
 use crate::base::error::Result;
 use crate::base::platform::Buffer;
@@ -22,7 +22,7 @@ pub(super) struct Storage {
     present: Buffer<u8>,
     spare: Buffer<u8>,
     /// Copies across edges that meet with a shift or a twist.
-    seams: Vec<Patch>,
+    seams: Vec<CellCopy>,
 }
 
 impl Storage {
@@ -142,7 +142,7 @@ impl Storage {
     }
 
     /// A copy for each cell that a band sees outside the grid.
-    fn list_seams(&self, topology: &Topology) -> Vec<Patch> {
+    fn list_seams(&self, topology: &Topology) -> Vec<CellCopy> {
         let range = self.layout.shape.range as i64;
         let mut seams = Vec::new();
         for band in 0..self.bands.count {
@@ -163,13 +163,13 @@ impl Storage {
     }
 
     /// Makes column x of `slot` show the cell `original`, or a dead cell, in every plane.
-    fn add_seams(&self, slot: usize, x: i64, original: Option<(i64, i64)>, seams: &mut Vec<Patch>) {
+    fn add_seams(&self, slot: usize, x: i64, original: Option<(i64, i64)>, seams: &mut Vec<CellCopy>) {
         let shape = &self.layout.shape;
         for plane_start in (0..shape.row_bytes).step_by(shape.plane_bytes) {
             let start_of = |slot| self.bytes_of(slot).start + plane_start;
             let from = original.map(|(x, y)| self.layout.place(x).after_bytes(start_of(self.bands.home(y))));
             for to in self.layout.appearances(x) {
-                seams.push(Patch { from, to: to.after_bytes(start_of(slot)) });
+                seams.push(CellCopy { from, to: to.after_bytes(start_of(slot)) });
             }
         }
     }

@@ -15,7 +15,7 @@ use glidr_kernel::Kernel;
 
 use super::leaves::{BATCH, LeafStepper};
 use super::plan::{Plan, Time};
-use super::store::{Level, Node, Quarters, SquareId, Writer, are_empty};
+use super::store::{Level, Node, Quarters, SquareId, SquareWriter, are_empty};
 use super::streams::{LaneMemo, PairFrame};
 use crate::base::platform::Deadline;
 
@@ -57,7 +57,12 @@ pub(super) struct ThreadResult {
 
 impl Attempt<'_> {
     /// One thread's share.
-    pub fn work(&self, writer: Writer, stepper: &mut LeafStepper, lanes: &mut LaneMemo) -> ThreadResult {
+    pub fn work(
+        &self,
+        writer: SquareWriter,
+        stepper: &mut LeafStepper,
+        lanes: &mut LaneMemo,
+    ) -> ThreadResult {
         let mut solver = Solver {
             stepper,
             lanes,
@@ -89,7 +94,7 @@ enum IfBusy {
 }
 
 pub(super) struct Solver<'a> {
-    pub writer: Writer<'a>,
+    pub writer: SquareWriter<'a>,
     pub kernel: &'a Kernel,
     pub plan: &'a Plan,
     deadline: Deadline,
@@ -117,15 +122,15 @@ struct BatchFrame {
 }
 
 /// A place among the squares whose results are sought together, which are at most nine for each of a batch.
-type Place = u8;
+type BatchPlace = u8;
 const MOST_PLACES: usize = 9 * BATCH;
-const _: () = assert!(MOST_PLACES <= Place::MAX as usize);
+const _: () = assert!(MOST_PLACES <= BatchPlace::MAX as usize);
 
 /// Nodes whose results are missing, and the places that want them.
 #[derive(Default)]
 struct Batch {
     nodes: [SquareId; BATCH],
-    places: [Place; BATCH],
+    places: [BatchPlace; BATCH],
     length: usize,
 }
 
@@ -147,7 +152,7 @@ impl Solver<'_> {
             node.refresh();
             *result = known.unwrap_or(EMPTY);
             // It is written in any case, since a branch here could not be predicted.
-            missing[count] = place as Place;
+            missing[count] = place as BatchPlace;
             count += usize::from(known.is_none() & (id != EMPTY));
         }
         for if_busy in [IfBusy::Skip, IfBusy::Help] {
@@ -170,7 +175,7 @@ impl Solver<'_> {
     fn fill_in<const ARE_PAIRS: bool>(
         &mut self,
         nodes: &[SquareId],
-        missing: &mut [Place],
+        missing: &mut [BatchPlace],
         if_busy: IfBusy,
         level: Level,
         time: Time,

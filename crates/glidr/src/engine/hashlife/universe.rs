@@ -8,7 +8,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::leaves::LeafLayout;
-use super::store::{Level, SquareId, StepTag, Store, USER, Writer};
+use super::store::{Level, SquareId, SquareWriter, StepTag, Store, USER};
 use super::streams::{self, LaneMemo};
 use super::view::{View, import};
 use crate::base::error::Result;
@@ -109,7 +109,7 @@ impl Universe {
         self.level
     }
 
-    pub fn writers(&mut self, threads: usize) -> impl Iterator<Item = (Writer<'_>, &mut LaneMemo)> {
+    pub fn writers(&mut self, threads: usize) -> impl Iterator<Item = (SquareWriter<'_>, &mut LaneMemo)> {
         self.store.writers(threads).zip(&mut self.lanes)
     }
 

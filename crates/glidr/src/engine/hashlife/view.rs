@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::leaves::LeafLayout;
-use super::store::{Level, Quarters, SquareId, Squares, Store, Writer};
+use super::store::{Level, Quarters, SquareId, SquareWriter, Squares, Store};
 use crate::base::error::Result;
 use crate::pattern::quadtree::{Height, Id, Quadtree};
 use crate::pattern::{LEAF, Leaf, Tree};
@@ -43,13 +43,13 @@ impl Quadtree for View<'_> {
             return Cow::Borrowed(self.squares.leaf(leaf.as_leaf()).as_chunks().0);
         }
         let mut planes = vec![[0; LEAF]; self.planes()];
-        self.draw(leaf, Patch::WHOLE, &mut planes);
+        self.draw(leaf, LeafPart::WHOLE, &mut planes);
         Cow::Owned(planes)
     }
 }
 
 impl View<'_> {
-    fn draw(&self, square: SquareId, patch: Patch, planes: &mut [Leaf]) {
+    fn draw(&self, square: SquareId, patch: LeafPart, planes: &mut [Leaf]) {
         let layout = self.squares.layout();
         if square.is_empty() {
             return;
@@ -71,13 +71,13 @@ impl View<'_> {
 
 /// A square within a tree's leaf.
 #[derive(Clone, Copy)]
-struct Patch {
+struct LeafPart {
     left: usize,
     top: usize,
     side: usize,
 }
 
-impl Patch {
+impl LeafPart {
     const WHOLE: Self = Self { left: 0, top: 0, side: LEAF };
 
     fn quarters(self) -> [Self; 4] {
@@ -108,7 +108,7 @@ pub(super) fn import(store: &mut Store, tree: &Tree) -> Result<(SquareId, Level)
     let mut ids = Vec::new();
     for planes in tree.leaves.chunks_exact(tree.planes) {
         store.reserve()?;
-        ids.push(import_patch(&mut store.writer(), planes, Patch::WHOLE, &mut words));
+        ids.push(import_patch(&mut store.writer(), planes, LeafPart::WHOLE, &mut words));
     }
     let mut level = layout.least_root_level();
     for nodes in &tree.levels {
@@ -123,7 +123,7 @@ pub(super) fn import(store: &mut Store, tree: &Tree) -> Result<(SquareId, Level)
 }
 
 /// `words` is room for one of the store's leaves.
-fn import_patch(writer: &mut Writer, planes: &[Leaf], patch: Patch, words: &mut [u32]) -> SquareId {
+fn import_patch(writer: &mut SquareWriter, planes: &[Leaf], patch: LeafPart, words: &mut [u32]) -> SquareId {
     let layout = writer.squares().layout();
     if patch.is_empty_in(planes) {
         return SquareId::EMPTY;

@@ -15,7 +15,7 @@
 //! How far a cell lies along a heading is `heading.x * x + heading.y * y`.
 
 use super::glider::{Glider, Heading};
-use super::{COLUMNS_PER_SLOT, HALO, Place, SLOTS, SoupBatch, WIDTH, first_row_of};
+use super::{COLUMNS_PER_SLOT, HALO, SLOTS, SoupBatch, WIDTH, WindowPlace, first_row_of};
 
 /// In x + y. Cells 5 apart have no neighbour in common; a glider's tail lags by up to 2, and a front
 /// leads by up to 1.
@@ -77,7 +77,7 @@ impl SoupBatch {
     }
 
     /// A glider that has a window's middle to itself.
-    fn lone_glider(&self, place: Place) -> Option<Glider> {
+    fn lone_glider(&self, place: WindowPlace) -> Option<Glider> {
         let column = usize::from(place.column);
         let first_row = first_row_of(place.first_band.into());
         let middle = &self.cells[column][first_row..][..WIDTH];

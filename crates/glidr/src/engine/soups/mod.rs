@@ -114,7 +114,7 @@ struct Window([u32; WINDOW]);
 /// Where the middle of a window is.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-struct Place {
+struct WindowPlace {
     column: u8,
     first_band: u8,
 }
@@ -131,7 +131,7 @@ pub(crate) struct SoupBatch {
     /// The bands that were awake in earlier steps. A cell is in one of these, or in one that is awake now.
     used: [BandSet; COLUMN_TABLE],
     /// The windows of the last step are the first `window_count` of these.
-    places: Box<[Place; MOST_WINDOWS]>,
+    places: Box<[WindowPlace; MOST_WINDOWS]>,
     windows: Vec<Window>,
     window_count: usize,
     /// Kept, so that looking for gliders allocates nothing.

@@ -9,7 +9,7 @@ use seq_macro::seq;
 
 use super::{
     BANDS, BANDS_PER_WINDOW, BandSet, CELL_BITS, COLUMN_TABLE, COLUMNS, COLUMNS_PER_SLOT, ColumnSet,
-    FIRST_SLOT, HALO, MOST_WINDOWS, Place, ROWS_PER_BAND, SoupBatch, WIDTH,
+    FIRST_SLOT, HALO, MOST_WINDOWS, ROWS_PER_BAND, SoupBatch, WIDTH, WindowPlace,
 };
 
 /// A window reaches seven bands down and wakes one more, so the lower rim is thick.
@@ -104,7 +104,7 @@ impl SoupBatch {
                 self.awake[column].set(uncovered);
                 unfinished |= ColumnSet::from(uncovered != 0) << column;
                 self.places[count % MOST_WINDOWS] =
-                    Place { column: column as u8, first_band: first_band as u8 };
+                    WindowPlace { column: column as u8, first_band: first_band as u8 };
                 count += 1;
             }
         }

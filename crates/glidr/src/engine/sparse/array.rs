@@ -12,7 +12,7 @@
 //!   . . 1 .     2: (3, 1)                   . . 1 .                 and (2, 2) no longer closes a loop
 //! ```
 
-use super::grid::{Grid, Spot};
+use super::grid::{PagedGrid, Spot};
 
 /// The live cells. It is named for the grid, which need not be initialised.
 #[doc(alias = "unInit-array")]
@@ -42,7 +42,7 @@ impl<const WHICH: usize, Value: Default> CellArray<WHICH, Value> {
 
     /// The cell's index, if it is in the array.
     #[inline(always)]
-    pub fn find(&self, grid: &mut Grid, spot: Spot) -> Option<usize> {
+    pub fn find(&self, grid: &mut PagedGrid, spot: Spot) -> Option<usize> {
         let index = grid.entry(spot)[WHICH] as usize;
         let (points_to, _) = self.entries.get(index)?;
         (*points_to == spot).then_some(index)
@@ -50,7 +50,7 @@ impl<const WHICH: usize, Value: Default> CellArray<WHICH, Value> {
 
     /// Adds the cell at the end, unless it is in the array already, and gives its value.
     #[inline(always)]
-    pub fn insert(&mut self, grid: &mut Grid, spot: Spot) -> &mut Value {
+    pub fn insert(&mut self, grid: &mut PagedGrid, spot: Spot) -> &mut Value {
         let index = self.find(grid, spot).unwrap_or_else(|| {
             grid.entry(spot)[WHICH] = self.entries.len() as u32;
             self.entries.push((spot, Value::default()));
@@ -60,7 +60,7 @@ impl<const WHICH: usize, Value: Default> CellArray<WHICH, Value> {
     }
 
     /// The last entry fills the hole, and the grid is told of its move.
-    pub fn delete(&mut self, grid: &mut Grid, spot: Spot) {
+    pub fn delete(&mut self, grid: &mut PagedGrid, spot: Spot) {
         let Some(hole) = self.find(grid, spot) else { return };
         self.entries.swap_remove(hole);
         if let Some(&(moved, _)) = self.entries.get(hole) {
@@ -83,8 +83,8 @@ mod tests {
     use super::*;
 
     /// The cells of the figure above.
-    fn figure() -> (Grid, UninitArray, [Spot; 3]) {
-        let mut grid = Grid::new(Default::default());
+    fn figure() -> (PagedGrid, UninitArray, [Spot; 3]) {
+        let mut grid = PagedGrid::new(Default::default());
         let mut array = UninitArray::default();
         let spots = [(1, 1), (2, 2), (3, 1)].map(|cell| grid.spot_of(cell));
         for spot in spots {

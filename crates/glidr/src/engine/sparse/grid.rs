@@ -59,23 +59,23 @@ struct Page {
 
 /// From a cell to a neighbour: which of the 3x3 pages that is on, and in which slot.
 #[derive(Clone, Copy)]
-struct Step {
+struct NeighbourStep {
     page: u8,
     slot: u8,
 }
 
 /// For each slot, the steps to its eight neighbours.
-static STEPS: LazyLock<[[Step; 8]; PAGE_AREA]> = LazyLock::new(|| {
+static STEPS: LazyLock<[[NeighbourStep; 8]; PAGE_AREA]> = LazyLock::new(|| {
     std::array::from_fn(|slot| {
         let (x, y) = Spot(slot as u32).x_and_y();
         NEIGHBOURS.map(|(dx, dy)| {
             let [column, row] = [x + dx, y + dy].map(|at| at.div_euclid(PAGE_SIDE) + 1);
-            Step { page: (3 * row + column) as u8, slot: Spot::new(0, x + dx, y + dy).slot() as u8 }
+            NeighbourStep { page: (3 * row + column) as u8, slot: Spot::new(0, x + dx, y + dy).slot() as u8 }
         })
     })
 });
 
-pub(super) struct Grid {
+pub(super) struct PagedGrid {
     topology: Topology,
     /// Those of one page after another.
     entries: Vec<GridEntry>,
@@ -83,7 +83,7 @@ pub(super) struct Grid {
     directory: FxHashMap<Position, PageNumber>,
 }
 
-impl Grid {
+impl PagedGrid {
     pub fn new(topology: Topology) -> Self {
         Self { topology, entries: Vec::new(), pages: Vec::new(), directory: FxHashMap::default() }
     }
@@ -171,11 +171,11 @@ impl Grid {
 mod tests {
     use super::*;
 
-    fn grid_of(rule: &str) -> Grid {
-        Grid::new(*rule.parse::<crate::Rule>().unwrap().topology())
+    fn grid_of(rule: &str) -> PagedGrid {
+        PagedGrid::new(*rule.parse::<crate::Rule>().unwrap().topology())
     }
 
-    fn neighbours_of(grid: &mut Grid, cell: Position) -> Vec<Position> {
+    fn neighbours_of(grid: &mut PagedGrid, cell: Position) -> Vec<Position> {
         let spot = grid.spot_of(cell);
         let mut cells = Vec::new();
         grid.for_each_neighbour(spot, |grid, neighbour| cells.push(grid.cell_at(neighbour)));

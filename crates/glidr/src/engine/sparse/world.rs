@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::array::{AuxArray, UninitArray};
-use super::grid::{Grid, Position};
+use super::grid::{PagedGrid, Position};
 use crate::rule::{Topology, Totalistic};
 
 /// A cell's part of the grid is fetched so many cells before its turn.
@@ -12,7 +12,7 @@ const PREFETCH_DISTANCE: usize = 8;
 const FEW_PAGES: usize = 8;
 
 pub(super) struct World {
-    pub grid: Grid,
+    pub grid: PagedGrid,
     uninit_array: UninitArray,
     aux_array: AuxArray,
     /// How many pages the first step on this grid needed.
@@ -22,7 +22,7 @@ pub(super) struct World {
 impl World {
     pub fn new(topology: Topology) -> Self {
         Self {
-            grid: Grid::new(topology),
+            grid: PagedGrid::new(topology),
             uninit_array: UninitArray::default(),
             aux_array: AuxArray::default(),
             pages_needed: None,

@@ -7,7 +7,7 @@ use glidr_kernel::bits::low_bits;
 use glidr_kernel::tile::{Phase, TileId, stored_rows};
 
 use super::axis::Stretch;
-use super::store::Store;
+use super::store::TileStore;
 use crate::base::error::Result;
 use crate::pattern::{Rows, Word, occupied};
 
@@ -38,7 +38,7 @@ impl Part {
     }
 }
 
-impl Store {
+impl TileStore {
     /// Puts cells into the resting phase.
     pub fn fill(&mut self, rows: &Rows) -> Result<()> {
         let rows_in_plane = stored_rows(self.halo);

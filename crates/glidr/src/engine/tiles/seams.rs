@@ -17,7 +17,7 @@
 use glidr_kernel::bits::ones;
 use glidr_kernel::tile::{Phase, TileId, stored_rows};
 
-use super::store::{Place, Store};
+use super::store::{TilePlace, TileStore};
 use crate::base::error::Result;
 use crate::rule::Topology;
 
@@ -26,7 +26,7 @@ const PATIENCE: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Ghost {
-    place: Place,
+    place: TilePlace,
     /// Within the tile.
     column: u8,
     row: u8,
@@ -46,7 +46,7 @@ impl Seams {
     }
 
     /// Whether the next step must be a single generation.
-    pub fn are_in_use(&mut self, store: &Store, phase: Phase) -> bool {
+    pub fn are_in_use(&mut self, store: &TileStore, phase: Phase) -> bool {
         if store.at_walls.iter().any(|&id| !store.is_empty(id, phase)) {
             self.single_steps_left = PATIENCE;
         } else {
@@ -57,7 +57,7 @@ impl Seams {
 
     /// Puts the ghosts in place. Returns the tiles in which they differ from those of two steps ago.
     /// If it fails, there are none to remove.
-    pub fn add_ghosts(&mut self, store: &mut Store, phase: Phase) -> Result<Vec<TileId>> {
+    pub fn add_ghosts(&mut self, store: &mut TileStore, phase: Phase) -> Result<Vec<TileId>> {
         let ghosts = self.ghosts_of(store, phase);
         let earlier = &self.ghosts[phase as usize];
         let have_changed = ghosts != *earlier;
@@ -72,14 +72,14 @@ impl Seams {
         Ok(if have_changed { haunted } else { Vec::new() })
     }
 
-    pub fn remove_ghosts(&self, store: &mut Store, phase: Phase) {
+    pub fn remove_ghosts(&self, store: &mut TileStore, phase: Phase) {
         for ghost in &self.ghosts[phase as usize] {
             let id = store.find(ghost.place).expect("a tile with a ghost is not empty, so it is kept");
             set_cell(store, id, phase, &Ghost { state: 0, ..*ghost });
         }
     }
 
-    fn ghosts_of(&self, store: &Store, phase: Phase) -> Vec<Ghost> {
+    fn ghosts_of(&self, store: &TileStore, phase: Phase) -> Vec<Ghost> {
         let mut ghosts = Vec::new();
         for &id in &store.at_walls {
             let occupied = store.occupied(id, phase);
@@ -133,19 +133,19 @@ impl Seams {
     }
 }
 
-fn ghost_at(store: &Store, phase: Phase, cell: [i64; 2], state: u8) -> Ghost {
+fn ghost_at(store: &TileStore, phase: Phase, cell: [i64; 2], state: u8) -> Ghost {
     let resting = cell.map(|at| at - phase.offset(store.halo));
     let place = [0, 1].map(|axis| store.axes[axis].tile_at(resting[axis]));
     let [column, row] = [0, 1].map(|axis| (resting[axis] - store.axes[axis].start_of(place[axis])) as u8);
     Ghost { place, column, row, state }
 }
 
-fn state_of(store: &Store, id: TileId, phase: Phase, column: usize, row: usize) -> u8 {
+fn state_of(store: &TileStore, id: TileId, phase: Phase, column: usize, row: usize) -> u8 {
     let planes = store.cells_of(id, phase).chunks_exact(stored_rows(store.halo));
     planes.enumerate().map(|(plane, rows)| ((rows[row] >> column & 1) as u8) << plane).sum()
 }
 
-fn set_cell(store: &mut Store, id: TileId, phase: Phase, ghost: &Ghost) {
+fn set_cell(store: &mut TileStore, id: TileId, phase: Phase, ghost: &Ghost) {
     let rows_in_plane = stored_rows(store.halo);
     for (plane, rows) in store.cells_of_mut(id, phase).chunks_exact_mut(rows_in_plane).enumerate() {
         let row = &mut rows[usize::from(ghost.row)];

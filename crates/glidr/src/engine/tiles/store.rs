@@ -17,22 +17,22 @@ const FIRST_TILES: usize = 256;
 const BOOKKEEPING_BYTES: usize = 128;
 
 /// A tile's column and row among tiles.
-pub(super) type Place = [i64; 2];
+pub(super) type TilePlace = [i64; 2];
 
 /// The ways to the neighbours that a step from a phase reads, in the order of a tile's links.
-fn ways(phase: Phase) -> [Place; 3] {
+fn ways(phase: Phase) -> [TilePlace; 3] {
     match phase {
         Phase::Resting => [[1, 0], [0, 1], [1, 1]],
         Phase::Moved => [[-1, 0], [0, -1], [-1, -1]],
     }
 }
 
-pub(super) struct Store {
+pub(super) struct TileStore {
     pub axes: [Axis; 2],
     pub halo: usize,
     pub planes: usize,
     pub tiles: Vec<Tile>,
-    pub places: Vec<Place>,
+    pub places: Vec<TilePlace>,
     /// For each phase: tile after tile, plane after plane, a `u32` a row.
     pub cells: [Buffer<u32>; 2],
     /// The tiles that are at a wall.
@@ -41,7 +41,7 @@ pub(super) struct Store {
     allowance: Allowance,
 }
 
-impl Store {
+impl TileStore {
     pub fn new(axes: [Axis; 2], halo: usize, planes: usize, allowance: Allowance) -> Result<Self> {
         let words = FIRST_TILES * planes * stored_rows(halo);
         Ok(Self {
@@ -49,7 +49,7 @@ impl Store {
             halo,
             planes,
             tiles: vec![Tile::default()],
-            places: vec![Place::default()],
+            places: vec![TilePlace::default()],
             cells: [Buffer::zeroed(words)?, Buffer::zeroed(words)?],
             at_walls: Vec::new(),
             directory: FxHashMap::default(),
@@ -107,7 +107,7 @@ impl Store {
         self.cells_of(id, phase).iter().fold(0, |all, row| all | row) == 0
     }
 
-    fn beside(&self, [column, row]: Place, [right, down]: Place) -> Place {
+    fn beside(&self, [column, row]: TilePlace, [right, down]: TilePlace) -> TilePlace {
         [self.axes[0].after(column, right), self.axes[1].after(row, down)]
     }
 
@@ -124,18 +124,18 @@ impl Store {
         Ok(())
     }
 
-    pub fn find(&self, place: Place) -> Option<TileId> {
+    pub fn find(&self, place: TilePlace) -> Option<TileId> {
         self.directory.get(&place.into()).copied()
     }
 
-    pub fn find_or_make(&mut self, place: Place) -> Result<TileId> {
+    pub fn find_or_make(&mut self, place: TilePlace) -> Result<TileId> {
         match self.find(place) {
             Some(id) => Ok(id),
             None => self.make(place),
         }
     }
 
-    fn make(&mut self, place: Place) -> Result<TileId> {
+    fn make(&mut self, place: TilePlace) -> Result<TileId> {
         let id = self.reserve()?;
         let at_wall = self.is_at_wall(place);
         self.tiles.push(Tile {
@@ -170,11 +170,11 @@ impl Store {
         Ok(TileId(end - 1))
     }
 
-    fn size_at(&self, [column, row]: Place) -> [u8; 2] {
+    fn size_at(&self, [column, row]: TilePlace) -> [u8; 2] {
         [self.axes[0].size_of(column), self.axes[1].size_of(row)]
     }
 
-    fn is_at_wall(&self, place: Place) -> bool {
+    fn is_at_wall(&self, place: TilePlace) -> bool {
         self.axes.iter().zip(place).any(|(axis, tile)| {
             let first_seen = axis.start_of(tile) - self.halo as i64;
             let last_seen = axis.start_of(tile) + WINDOW as i64;
@@ -248,7 +248,7 @@ impl Store {
 }
 
 /// The cells of a tile's window that lie on the grid. The window starts `offset` cells before the resting tile.
-pub(super) fn inside_walls(axes: &[Axis; 2], place: Place, offset: i64) -> [u32; WINDOW] {
+pub(super) fn inside_walls(axes: &[Axis; 2], place: TilePlace, offset: i64) -> [u32; WINDOW] {
     let [columns, rows] = [0, 1].map(|index| {
         let axis = &axes[index];
         let start = axis.start_of(place[index]) - offset;

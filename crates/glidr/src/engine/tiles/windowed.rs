@@ -29,7 +29,7 @@ use rayon::prelude::*;
 
 use super::axis::Axis;
 use super::seams::Seams;
-use super::store::{Store, inside_walls};
+use super::store::{TileStore, inside_walls};
 use super::wake::WakeSet;
 use crate::base::error::Result;
 use crate::base::platform::Deadline;
@@ -90,7 +90,7 @@ pub(super) struct Tiles {
     setup: Setup,
     generation: BigUint,
     origin: Point,
-    store: Store,
+    store: TileStore,
     phase: Phase,
     seams: Option<Seams>,
     /// The tiles of the last step, in rising order, and how they changed.
@@ -117,7 +117,7 @@ impl Tiles {
             setup: setup.clone(),
             generation: BigUint::ZERO,
             origin: Point::default(),
-            store: Store::new(geometry.axes, geometry.halo, setup.kernel.planes, setup.memory)?,
+            store: TileStore::new(geometry.axes, geometry.halo, setup.kernel.planes, setup.memory)?,
             phase: Phase::Resting,
             seams: geometry.has_seams.then(|| Seams::new(*setup.rule.topology())),
             stepped: Vec::new(),
@@ -230,7 +230,7 @@ impl Tiles {
     fn compute(&mut self, stride: Stride) {
         let pool = self.setup.workers.pool_if(self.repays_threads());
         let tile_words = self.store.tile_words();
-        let Store { axes, tiles, places, cells: [resting, moved], halo, .. } = &mut self.store;
+        let TileStore { axes, tiles, places, cells: [resting, moved], halo, .. } = &mut self.store;
         let (source, target) = match self.phase {
             Phase::Resting => (resting, moved),
             Phase::Moved => (moved, resting),

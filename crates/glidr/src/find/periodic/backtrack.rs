@@ -37,7 +37,7 @@ const BRANCHES_PER_THREAD: usize = 4;
 
 /// Where a choice leads.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Node {
+pub(super) enum Continuation {
     Dead,
     /// To a state whose subtree is searched elsewhere.
     Seen,
@@ -56,7 +56,7 @@ pub(super) trait SearchTree: Send {
     /// Keeps only the first `depth` choices.
     fn back_to(&mut self, depth: usize);
 
-    fn choose(&mut self, choice: Guess) -> Node;
+    fn choose(&mut self, choice: Guess) -> Continuation;
 
     /// Notes the states on the path, so that they are [`Node::Seen`] from now on.
     fn remember_path(&mut self);
@@ -204,9 +204,9 @@ impl<'a> Shared<'a> {
                 continue;
             }
             let rows = match tree.choose(choice) {
-                Node::Dead | Node::Seen => continue,
-                Node::Goal => return harvest.goals.push(tree.cells()),
-                Node::Open { rows } => rows,
+                Continuation::Dead | Continuation::Seen => continue,
+                Continuation::Goal => return harvest.goals.push(tree.cells()),
+                Continuation::Open { rows } => rows,
             };
             if rows > longest_rows {
                 longest_rows = rows;
@@ -229,7 +229,7 @@ impl<'a> Shared<'a> {
 fn replay(branch: &Branch, tree: &mut dyn SearchTree) -> Result<()> {
     tree.back_to(0);
     for &choice in &branch.path {
-        if matches!(tree.choose(choice), Node::Dead | Node::Goal) {
+        if matches!(tree.choose(choice), Continuation::Dead | Continuation::Goal) {
             return Err(Error::invalid("the checkpoint is damaged: its rows do not fit together"));
         }
     }

@@ -19,7 +19,7 @@ const VERSION: u64 = 1;
 const FILE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 30, in_words: "1 GiB, the limit for a search" };
 
 #[derive(Serialize, Deserialize)]
-struct Head {
+struct FindHead {
     format: String,
     version: u64,
 }
@@ -49,7 +49,7 @@ impl Task {
 
 /// What has been done.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct WorkDone {
     pub exhausted: Vec<Room>,
     /// Each strip that has been begun, with all that is left of it.
     pub strips: Vec<(Room, Vec<Branch>)>,
@@ -60,17 +60,17 @@ pub(super) struct Record {
 }
 
 #[derive(Serialize, Deserialize)]
-struct File {
+struct FindFile {
     #[serde(flatten)]
-    head: Head,
+    head: FindHead,
     task: Task,
-    record: Record,
+    record: WorkDone,
 }
 
-impl Record {
+impl WorkDone {
     pub fn into_json(self, question: &Question) -> String {
-        let head = Head { format: FORMAT.into(), version: VERSION };
-        let file = File { head, task: Task::of(question), record: self };
+        let head = FindHead { format: FORMAT.into(), version: VERSION };
+        let file = FindFile { head, task: Task::of(question), record: self };
         serde_json::to_string(&file).expect("strings and integers can always be written")
     }
 
@@ -81,13 +81,13 @@ impl Record {
 
     fn from_json(bytes: &[u8], question: &Question) -> Result<Self> {
         let damaged = |error| Error::invalid(format!("it is not a whole checkpoint of a search: {error}"));
-        let Head { format, version } = serde_json::from_slice(bytes).map_err(damaged)?;
+        let FindHead { format, version } = serde_json::from_slice(bytes).map_err(damaged)?;
         if format != FORMAT || version != VERSION {
             return Err(Error::unsupported(format!(
                 "it is version {version} of {format}, but this glidr reads version {VERSION} of {FORMAT}"
             )));
         }
-        let File { task, record, .. } = serde_json::from_slice(bytes).map_err(damaged)?;
+        let FindFile { task, record, .. } = serde_json::from_slice(bytes).map_err(damaged)?;
         if task != Task::of(question) {
             let Task { rule, period, displacement: [dx, dy], .. } = task;
             return Err(Error::invalid(format!(

@@ -29,7 +29,7 @@ use crate::base::platform::atomic_file::exists;
 use crate::base::platform::{Allowance, Stopwatch};
 use crate::io::save::Destination;
 use backtrack::{Backtracker, Turn};
-use checkpoint::Record;
+use checkpoint::WorkDone;
 use question::Answer;
 pub(super) use question::{Limits, Question};
 use room::Room;
@@ -63,11 +63,12 @@ pub(super) fn find(
     }
     let file = checkpoint.map(|(path, _)| Destination::new(path)?.locked()).transpose()?;
     let record = match &file {
-        Some(file) if exists(file.path()) => Record::load(file.path(), question)?,
-        _ => Record::default(),
+        Some(file) if exists(file.path()) => WorkDone::load(file.path(), question)?,
+        _ => WorkDone::default(),
     };
-    let mut hunt = Hunt::new(question, record, means)?;
-    let save = |hunt: &Hunt| file.as_ref().map_or(Ok(()), |file| file.save(hunt.to_json().as_bytes()));
+    let mut hunt = PeriodicSearch::new(question, record, means)?;
+    let save =
+        |hunt: &PeriodicSearch| file.as_ref().map_or(Ok(()), |file| file.save(hunt.to_json().as_bytes()));
     save(&hunt)?;
 
     let mut since_save = Stopwatch::start();
@@ -100,14 +101,14 @@ pub(super) fn find(
 }
 
 /// A room, and its search once that has begun.
-struct Attempt {
+struct RoomSearch {
     room: Room,
     search: Option<Backtracker>,
     /// A strip may be cut short.
     most_rows: usize,
 }
 
-impl Attempt {
+impl RoomSearch {
     fn new(room: Room) -> Self {
         Self { room, search: None, most_rows: usize::MAX }
     }
@@ -117,29 +118,29 @@ impl Attempt {
     }
 }
 
-struct Hunt<'a, 'b> {
+struct PeriodicSearch<'a, 'b> {
     question: &'a Question,
     means: &'a mut Means<'b>,
-    whole: Vec<Attempt>,
-    partial: Vec<Attempt>,
+    whole: Vec<RoomSearch>,
+    partial: Vec<RoomSearch>,
     /// It has the strips that were saved and have not yet been taken up again.
-    record: Record,
+    record: WorkDone,
     answers: Vec<Answer>,
     /// Where the last answer was found.
     fruitful: Option<Room>,
     rounds: u64,
 }
 
-impl<'a, 'b> Hunt<'a, 'b> {
-    fn new(question: &'a Question, mut record: Record, means: &'a mut Means<'b>) -> Result<Self> {
+impl<'a, 'b> PeriodicSearch<'a, 'b> {
+    fn new(question: &'a Question, mut record: WorkDone, means: &'a mut Means<'b>) -> Result<Self> {
         let found = std::mem::take(&mut record.found);
         let unexhausted =
             |rooms: Vec<Room>| rooms.into_iter().filter(|room| !record.exhausted.contains(room));
         let mut hunt = Self {
             question,
             means,
-            whole: unexhausted(room::whole_rooms(question)).map(Attempt::new).collect(),
-            partial: unexhausted(room::partial_rooms(question)).map(Attempt::new).collect(),
+            whole: unexhausted(room::whole_rooms(question)).map(RoomSearch::new).collect(),
+            partial: unexhausted(room::partial_rooms(question)).map(RoomSearch::new).collect(),
             record,
             answers: Vec::new(),
             fruitful: None,
@@ -152,7 +153,7 @@ impl<'a, 'b> Hunt<'a, 'b> {
         Ok(hunt)
     }
 
-    fn attempts(&self) -> impl Iterator<Item = &Attempt> {
+    fn attempts(&self) -> impl Iterator<Item = &RoomSearch> {
         self.whole.iter().chain(&self.partial)
     }
 
@@ -201,8 +202,8 @@ impl<'a, 'b> Hunt<'a, 'b> {
     }
 
     /// Returns the patterns that it has come upon.
-    fn take_turn(&mut self, attempt: &mut Attempt, nodes: u64) -> Result<Vec<Vec<Place>>> {
-        let Attempt { room, search, most_rows } = attempt;
+    fn take_turn(&mut self, attempt: &mut RoomSearch, nodes: u64) -> Result<Vec<Vec<Place>>> {
+        let RoomSearch { room, search, most_rows } = attempt;
         let memory = self.share_of_memory();
         let search = match search {
             Some(search) => search,
@@ -276,7 +277,7 @@ impl<'a, 'b> Hunt<'a, 'b> {
         let saved_strips = std::mem::take(&mut self.record.strips);
         self.means.progress.activity = format!("{room}, for a shorter ship");
 
-        let mut attempt = Attempt { most_rows: TIDY_LENGTH * room.width, ..Attempt::new(room) };
+        let mut attempt = RoomSearch { most_rows: TIDY_LENGTH * room.width, ..RoomSearch::new(room) };
         while attempt.most_rows < length(&self.answers[0])
             && self.record.nodes < last_node
             && self.means.goes_on()
@@ -286,7 +287,7 @@ impl<'a, 'b> Hunt<'a, 'b> {
                 self.answers.sort_by_key(length);
             }
             if attempt.is_exhausted() {
-                attempt = Attempt { most_rows: attempt.most_rows * 3 / 2, ..Attempt::new(room) };
+                attempt = RoomSearch { most_rows: attempt.most_rows * 3 / 2, ..RoomSearch::new(room) };
             }
         }
         self.record.strips = saved_strips;
@@ -295,7 +296,7 @@ impl<'a, 'b> Hunt<'a, 'b> {
 
     fn to_json(&self) -> String {
         let mut record = self.record.clone();
-        for Attempt { room, search, .. } in self.attempts().filter(|attempt| attempt.room.is_strip()) {
+        for RoomSearch { room, search, .. } in self.attempts().filter(|attempt| attempt.room.is_strip()) {
             record.strips.extend(search.as_ref().map(|search| (*room, search.branches.clone().into())));
         }
         let cells = |answer: &Answer| {

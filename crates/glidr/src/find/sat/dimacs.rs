@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::formula::{Formula, Literal};
-use super::question::{Question, Region, Watch};
+use super::question::{Region, SatQuestion, Watch};
 use super::shrink::Shrinker;
 use crate::base::budget::Halt;
 use crate::base::error::{Error, Result};
@@ -15,7 +15,7 @@ use crate::find::{Finding, Means};
 
 /// The room, and the formula for it.
 fn problem<'a>(
-    question: &'a Question,
+    question: &'a SatQuestion,
     history: &'a [Region],
     margin: Option<u32>,
     memory: Allowance,
@@ -28,7 +28,7 @@ fn problem<'a>(
 }
 
 pub(in crate::find) fn to_dimacs(
-    question: &Question,
+    question: &SatQuestion,
     margin: Option<u32>,
     memory: Allowance,
 ) -> Result<String> {
@@ -52,7 +52,7 @@ pub(in crate::find) fn to_dimacs(
 }
 
 pub(in crate::find) fn read_solution(
-    question: &Question,
+    question: &SatQuestion,
     margin: Option<u32>,
     output: &str,
     means: &mut Means,

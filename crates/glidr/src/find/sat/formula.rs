@@ -7,7 +7,7 @@ use glidr_kernel::bits::ones;
 use glidr_kernel::logic::offset_of_bit;
 use rustc_hash::FxHashMap;
 
-use super::question::{Question, Region, Relation, Watch};
+use super::question::{Region, Relation, SatQuestion, Watch};
 use crate::base::budget::Budgeted;
 use crate::find::Place;
 use crate::find::transitions::{CELLS, CellSets, SUCCESSOR};
@@ -16,10 +16,10 @@ use crate::find::transitions::{CELLS, CellSets, SUCCESSOR};
 pub(super) type Literal = i32;
 
 /// The live cells of each generation. A still life has one, and an ancestor one more than its steps.
-pub(super) type History = Vec<Region>;
+pub(super) type Phases = Vec<Region>;
 
 pub(super) struct Formula<'a> {
-    question: &'a Question,
+    question: &'a SatQuestion,
     /// What the cells are that are not free.
     fixed: &'a [Region],
     free: Vec<FxHashMap<Place, Literal>>,
@@ -30,9 +30,9 @@ pub(super) struct Formula<'a> {
     pub checked: Vec<(usize, Place)>,
 }
 
-impl Question {
+impl SatQuestion {
     /// With nothing alive but what was given.
-    pub(super) fn bare_history(&self) -> History {
+    pub(super) fn bare_history(&self) -> Phases {
         let mut history = match self.relation {
             Relation::Ancestor { .. } => vec![Region::new(); self.steps()],
             Relation::StillLife => Vec::new(),
@@ -43,7 +43,7 @@ impl Question {
 }
 
 /// The room, and so many more regions that are each a cell wider than the last. Fails as soon as they are too large.
-fn widening(question: &Question, room: &Region, more: usize, watch: Watch) -> Budgeted<Vec<Region>> {
+fn widening(question: &SatQuestion, room: &Region, more: usize, watch: Watch) -> Budgeted<Vec<Region>> {
     let mut regions = vec![room.clone()];
     for _ in 0..more {
         let last = &regions[regions.len() - 1];
@@ -58,7 +58,7 @@ impl<'a> Formula<'a> {
     /// Generation 0 may differ from `fixed` within the room, and each later one a cell further out, up to
     /// `most_spread`. Cells that no free one can affect are not checked.
     pub fn closed(
-        question: &'a Question,
+        question: &'a SatQuestion,
         fixed: &'a [Region],
         room: &Region,
         most_spread: usize,
@@ -73,14 +73,19 @@ impl<'a> Formula<'a> {
     }
 
     /// Only the room must come out right, and all round it is free. If even that cannot be, no room would help.
-    pub fn open(question: &'a Question, fixed: &'a [Region], room: &Region, watch: Watch) -> Budgeted<Self> {
+    pub fn open(
+        question: &'a SatQuestion,
+        fixed: &'a [Region],
+        room: &Region,
+        watch: Watch,
+    ) -> Budgeted<Self> {
         let regions = widening(question, room, question.steps(), watch)?;
         let layers: Vec<&Region> = regions.iter().rev().collect();
         Self::new(question, fixed, layers[..question.steps()].to_vec(), layers[1..].to_vec(), watch)
     }
 
     fn new(
-        question: &'a Question,
+        question: &'a SatQuestion,
         fixed: &'a [Region],
         free: Vec<&Region>,
         checked: Vec<&Region>,
@@ -148,10 +153,10 @@ impl<'a> Formula<'a> {
     }
 
     /// The generation, place and state of each free cell.
-    pub fn read(&self, is_true: impl Fn(Literal) -> bool) -> Vec<Setting> {
+    pub fn read(&self, is_true: impl Fn(Literal) -> bool) -> Vec<CellValue> {
         let mut settings = Vec::with_capacity(self.variables);
         for (generation, layer) in self.free.iter().enumerate() {
-            settings.extend(layer.iter().map(|(&place, &variable)| Setting {
+            settings.extend(layer.iter().map(|(&place, &variable)| CellValue {
                 generation,
                 place,
                 is_alive: is_true(variable),
@@ -163,15 +168,15 @@ impl<'a> Formula<'a> {
 
 /// The state of one cell.
 #[derive(Clone, Copy)]
-pub(super) struct Setting {
+pub(super) struct CellValue {
     pub generation: usize,
     pub place: Place,
     pub is_alive: bool,
 }
 
-impl Setting {
+impl CellValue {
     /// Says whether that is a change.
-    pub fn apply(self, history: &mut History) -> bool {
+    pub fn apply(self, history: &mut Phases) -> bool {
         let layer = &mut history[self.generation];
         if self.is_alive { layer.insert(self.place) } else { layer.remove(&self.place) }
     }

@@ -23,10 +23,10 @@ use crate::base::budget::{Budgeted, Halt};
 use crate::base::error::{Error, Result};
 pub(super) use dimacs::{read_solution, to_dimacs};
 use formula::Formula;
-pub(super) use question::{Question, Relation};
 use question::{Region, Watch};
+pub(super) use question::{Relation, SatQuestion};
 use shrink::Shrinker;
-use solver::{LONGEST_TURN, Solver};
+use solver::{LONGEST_TURN, SatSolver};
 
 const CONFLICTS_IN_TURN: u64 = 2000;
 
@@ -40,7 +40,7 @@ const ORPHAN_BORDER: usize = 4;
 const SMALL_PATTERN: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Room {
+enum SatRoom {
     /// Closed, and within so many cells of a live one. It is small, and so are its answers.
     Near(usize),
     /// Closed, with this margin round the bounds.
@@ -51,60 +51,60 @@ enum Room {
 }
 
 /// The rooms to try, and the largest of them.
-fn plan(question: &Question, margin: Option<u32>) -> (Vec<Room>, Room) {
+fn plan(question: &SatQuestion, margin: Option<u32>) -> (Vec<SatRoom>, SatRoom) {
     let reach = question.steps() + 1;
     let whole = match margin {
-        Some(margin) => Room::Closed(margin as usize),
-        None if question.has_finite_grid() => Room::WholeGrid,
-        None => Room::Closed(reach + 4 * ORPHAN_BORDER),
+        Some(margin) => SatRoom::Closed(margin as usize),
+        None if question.has_finite_grid() => SatRoom::WholeGrid,
+        None => SatRoom::Closed(reach + 4 * ORPHAN_BORDER),
     };
     let mut rooms = match margin {
-        Some(margin) => vec![Room::Near(reach.min(margin as usize)), whole, Room::Open(0)],
+        Some(margin) => vec![SatRoom::Near(reach.min(margin as usize)), whole, SatRoom::Open(0)],
         None => vec![
-            Room::Near(reach),
-            Room::Open(0),
-            Room::Near(reach + 2),
-            Room::Closed(reach + ORPHAN_BORDER),
+            SatRoom::Near(reach),
+            SatRoom::Open(0),
+            SatRoom::Near(reach + 2),
+            SatRoom::Closed(reach + ORPHAN_BORDER),
             whole,
         ],
     };
-    rooms.insert(rooms.len().min(4), Room::Open(ORPHAN_BORDER));
+    rooms.insert(rooms.len().min(4), SatRoom::Open(ORPHAN_BORDER));
     // In a roomy place, a small pattern has a vast number of large ancestors, which hide the small ones.
     if margin.is_none() && question.given.len() <= SMALL_PATTERN {
         let closer = (0..).map(|doublings| 1 << doublings).take_while(|&distance| distance < reach);
-        rooms.splice(..0, closer.map(Room::Near));
+        rooms.splice(..0, closer.map(SatRoom::Near));
     }
     (rooms, whole)
 }
 
 struct Instance<'a> {
-    room: Room,
+    room: SatRoom,
     seed: u32,
-    work: Option<Work<'a>>,
+    work: Option<Encoding<'a>>,
 }
 
-struct Work<'a> {
+struct Encoding<'a> {
     region: Region,
     formula: Formula<'a>,
-    solver: Solver,
+    solver: SatSolver,
     /// How many of the answers the solver has been told to avoid.
     avoided: usize,
 }
 
-struct Hunt<'a, 'b> {
-    question: &'a Question,
+struct SatSearch<'a, 'b> {
+    question: &'a SatQuestion,
     bare: &'a [Region],
     means: &'a mut Means<'b>,
     problems: Vec<Instance<'a>>,
     answers: Vec<Region>,
-    refuted: Vec<Room>,
+    refuted: Vec<SatRoom>,
     /// Why a room was passed over.
     lack: Option<Error>,
     turns: u32,
 }
 
 pub(super) fn find(
-    question: &Question,
+    question: &SatQuestion,
     margin: Option<u32>,
     count: usize,
     means: &mut Means,
@@ -112,7 +112,7 @@ pub(super) fn find(
     let (rooms, whole) = plan(question, margin);
     let bare = question.bare_history();
     let problems = rooms.into_iter().map(|room| Instance { room, seed: 0, work: None }).collect();
-    let mut hunt = Hunt {
+    let mut hunt = SatSearch {
         question,
         bare: &bare,
         means,
@@ -128,7 +128,7 @@ pub(super) fn find(
         let has_none = hunt.refuted.contains(&whole);
         let has_some = !hunt.answers.is_empty();
         hunt.problems
-            .retain(|problem| if matches!(problem.room, Room::Open(_)) { !has_some } else { !has_none });
+            .retain(|problem| if matches!(problem.room, SatRoom::Open(_)) { !has_some } else { !has_none });
     }
 
     let patterns: Result<Vec<_>> = hunt.answers.iter().map(|cells| question.answer(cells)).collect();
@@ -147,9 +147,9 @@ pub(super) fn find(
     Ok(finding)
 }
 
-impl<'a> Hunt<'a, '_> {
+impl<'a> SatSearch<'a, '_> {
     fn is_orphan(&self) -> bool {
-        self.refuted.iter().any(|room| matches!(room, Room::Open(_) | Room::WholeGrid))
+        self.refuted.iter().any(|room| matches!(room, SatRoom::Open(_) | SatRoom::WholeGrid))
     }
 
     /// Each problem gets a quarter of the turns of the one before it. After the first few turns, the other threads
@@ -210,7 +210,7 @@ impl<'a> Hunt<'a, '_> {
         for (Instance { room, work, .. }, outcome) in self.problems.iter().zip(outcomes) {
             match (outcome, work) {
                 (Some(false), _) => self.refuted.push(*room),
-                (Some(true), _) if matches!(room, Room::Open(_)) => decided.push(*room),
+                (Some(true), _) if matches!(room, SatRoom::Open(_)) => decided.push(*room),
                 (Some(true), Some(work)) if self.answers.len() == answers_before => {
                     let mut history = self.bare.to_vec();
                     for setting in work.formula.read(|variable| work.solver.is_true(variable)) {
@@ -234,7 +234,7 @@ impl<'a> Hunt<'a, '_> {
     }
 
     /// Fails if the room is too large.
-    fn begin(&mut self, room: Room, seed: u32) -> Budgeted<Work<'a>> {
+    fn begin(&mut self, room: SatRoom, seed: u32) -> Budgeted<Encoding<'a>> {
         let question = self.question;
         let in_use: usize =
             self.problems.iter().flat_map(|problem| &problem.work).map(|work| work.formula.bytes()).sum();
@@ -244,29 +244,29 @@ impl<'a> Hunt<'a, '_> {
             if means.goes_on() { Ok(()) } else { Err(Halt::Spent) }
         };
         let region = match room {
-            Room::Near(reach) => question.grown(&question.given, reach, watch)?,
-            Room::Closed(margin) | Room::Open(margin) => question.within_margin(margin, watch)?,
-            Room::WholeGrid => question.whole_grid().expect("only a finite grid is planned for")?,
+            SatRoom::Near(reach) => question.grown(&question.given, reach, watch)?,
+            SatRoom::Closed(margin) | SatRoom::Open(margin) => question.within_margin(margin, watch)?,
+            SatRoom::WholeGrid => question.whole_grid().expect("only a finite grid is planned for")?,
         };
         let formula = match room {
-            Room::Open(_) => Formula::open(question, self.bare, &region, watch)?,
-            Room::Near(_) => Formula::closed(question, self.bare, &region, 0, watch)?,
-            Room::Closed(_) | Room::WholeGrid => {
+            SatRoom::Open(_) => Formula::open(question, self.bare, &region, watch)?,
+            SatRoom::Near(_) => Formula::closed(question, self.bare, &region, 0, watch)?,
+            SatRoom::Closed(_) | SatRoom::WholeGrid => {
                 Formula::closed(question, self.bare, &region, usize::MAX, watch)?
             }
         };
-        let mut solver = Solver::new(formula.variables, seed);
+        let mut solver = SatSolver::new(formula.variables, seed);
         for cells in formula.checked.chunks(CELLS_BETWEEN_LOOKS) {
             watch(formula.bytes())?;
             for &cell in cells {
                 formula.clauses_of(cell, |clause| solver.add(clause));
             }
         }
-        Ok(Work { region, formula, solver, avoided: 0 })
+        Ok(Encoding { region, formula, solver, avoided: 0 })
     }
 }
 
-impl Work<'_> {
+impl Encoding<'_> {
     fn avoid(&mut self, answers: &[Region]) {
         for clause in answers[self.avoided..].iter().filter_map(|cells| self.formula.lacks_one_of(cells)) {
             self.solver.add(&clause);

@@ -32,7 +32,7 @@ pub(in crate::find) enum Relation {
     StillLife,
 }
 
-pub(in crate::find) struct Question {
+pub(in crate::find) struct SatQuestion {
     pattern: Pattern,
     /// Where places count from: the corner of a bounded grid.
     origin: Point,
@@ -42,7 +42,7 @@ pub(in crate::find) struct Question {
     pub(super) forbidden: Vec<CellSets>,
 }
 
-impl Question {
+impl SatQuestion {
     pub fn new(pattern: &Pattern, relation: Relation) -> Result<Self> {
         let map = map_of(pattern.rule())?;
         if matches!(relation, Relation::Ancestor { generations } if !(1..=MOST_GENERATIONS).contains(&generations))

@@ -13,9 +13,9 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::formula::{Formula, History, Setting};
-use super::question::{Question, Region, unwatched};
-use super::solver::Solver;
+use super::formula::{CellValue, Formula, Phases};
+use super::question::{Region, SatQuestion, unwatched};
+use super::solver::SatSolver;
 use crate::base::error::Result;
 use crate::base::platform::Deadline;
 use crate::find::{Means, Place};
@@ -34,7 +34,7 @@ const MOST_SPREAD: usize = 2;
 const WINDOWS_APART: i64 = 3;
 
 pub(super) struct Shrinker<'a> {
-    pub question: &'a Question,
+    pub question: &'a SatQuestion,
     pub room: &'a Region,
     /// The answer must not have all the cells of any of these.
     pub earlier: &'a [Region],
@@ -42,14 +42,14 @@ pub(super) struct Shrinker<'a> {
 
 /// Fewer cells for a window.
 struct Improvement {
-    settings: Vec<Setting>,
+    settings: Vec<CellValue>,
     /// It holds only while none of these changes.
     relied_on: Region,
 }
 
 impl Shrinker<'_> {
     /// If it is stopped, the history is still an answer.
-    pub fn shrink(&self, history: &mut History, means: &mut Means) -> Result<()> {
+    pub fn shrink(&self, history: &mut Phases, means: &mut Means) -> Result<()> {
         for (side, conflicts) in WINDOWS {
             for sweep in 0..MOST_SWEEPS {
                 let before = history[0].len();
@@ -66,7 +66,7 @@ impl Shrinker<'_> {
 
     fn sweep(
         &self,
-        history: &mut History,
+        history: &mut Phases,
         side: i64,
         offset: Place,
         conflicts: u64,
@@ -102,7 +102,7 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    fn apply(&self, improvements: impl Iterator<Item = Improvement>, history: &mut History) {
+    fn apply(&self, improvements: impl Iterator<Item = Improvement>, history: &mut Phases) {
         let mut changed = Region::new();
         for Improvement { settings, relied_on } in improvements {
             // Whether it repeats an earlier answer depends on all its cells.
@@ -119,14 +119,14 @@ impl Shrinker<'_> {
 
     fn improve(
         &self,
-        history: &History,
+        history: &Phases,
         window: &Region,
         conflicts: u64,
         deadline: Deadline,
     ) -> Result<Option<Improvement>> {
         let formula = unwatched(|watch| Formula::closed(self.question, history, window, MOST_SPREAD, watch))?;
         let mut alive = formula.first_places.iter().filter(|place| history[0].contains(*place)).count();
-        let mut solver = Solver::new(formula.variables, 0);
+        let mut solver = SatSolver::new(formula.variables, 0);
         for &cell in &formula.checked {
             formula.clauses_of(cell, |clause| solver.add(clause));
         }

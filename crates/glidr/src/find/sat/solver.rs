@@ -7,7 +7,7 @@ use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, Var, lbool
 use super::formula::Literal;
 use crate::base::platform::Deadline;
 
-pub(super) struct Solver {
+pub(super) struct SatSolver {
     inner: batsat::Solver<SolverLimit>,
     clause: Vec<Lit>,
 }
@@ -36,7 +36,7 @@ fn literal_of(literal: Literal) -> Lit {
     Lit::new(Var::unsafe_from_idx(literal.unsigned_abs() - 1), literal > 0)
 }
 
-impl Solver {
+impl SatSolver {
     /// Solvers with different seeds go different ways.
     pub fn new(variables: usize, seed: u32) -> Self {
         let mut options = SolverOpts::default();

@@ -22,7 +22,7 @@ use std::collections::BTreeMap;
 use glidr_kernel::bits::ones;
 
 use super::draft::{Draft, Loaded, several_patterns};
-use super::spec::{Candidate, FileFormat, Reader, is_comment};
+use super::spec::{FileFormat, MarkedLine, Reader, is_comment};
 use crate::base::error::{Error, Result};
 use crate::base::message::quoted;
 use crate::base::text::Lines;
@@ -52,7 +52,7 @@ const MOST_SYMBOLS: usize = 1280;
 pub(crate) const MOST_CELLS: usize = STRIP_HEIGHT as usize * MOST_SYMBOLS;
 
 /// A code may also be the title of a pattern that follows it.
-fn recognise(candidate: &Candidate) -> bool {
+fn recognise(candidate: &MarkedLine) -> bool {
     let has_only_codes =
         || Lines::new(candidate.text).filled().all(|(_, line)| is_comment(line) || is_code(line));
     candidate.may_be_bare_cells() && is_code(candidate.line) && has_only_codes()

@@ -3,7 +3,7 @@
 //! Files open with comments, titles and prose that could belong to any format. So each line in turn is
 //! shown to every format that has a mark, until one of them claims it.
 
-use super::spec::{Candidate, FileFormat, Reader, is_comment};
+use super::spec::{FileFormat, MarkedLine, Reader, is_comment};
 use crate::base::error::{Error, Result};
 use crate::base::text::Lines;
 
@@ -17,7 +17,7 @@ pub(super) fn marked_format(
 ) -> Result<Option<&'static FileFormat>> {
     refuse_other_kinds_of_file(text)?;
     let mut candidate =
-        Candidate { line: "", text, is_first: true, follows_prose: false, follows_position: false };
+        MarkedLine { line: "", text, is_first: true, follows_prose: false, follows_position: false };
     Ok(Lines::new(text).filled().find_map(|(_, line)| {
         candidate.line = line;
         let claims = |format: &&FileFormat| match format.reader {

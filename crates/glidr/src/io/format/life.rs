@@ -12,7 +12,7 @@ use std::io::{self, Write};
 
 use super::draft::{Draft, Loaded, check_one_pattern};
 use super::numbers::{coordinate, words};
-use super::spec::{Candidate, FileFormat, Reader};
+use super::spec::{FileFormat, MarkedLine, Reader};
 use super::symbols::is_row;
 use super::writer::{Encoder, Format, LIST_LIMITS, Loss, SpelledOut, Writer, write_cells};
 use crate::base::error::{Error, Result};
@@ -38,7 +38,7 @@ pub(super) const FORMAT: FileFormat = FileFormat {
 
 const ROW_SYMBOLS: [char; 4] = ['.', '*', 'O', 'o'];
 
-fn recognise(candidate: &Candidate) -> bool {
+fn recognise(candidate: &MarkedLine) -> bool {
     let opens_block = candidate.follows_position && candidate.may_be_bare_cells() && is_row(candidate.line);
     let opens_list =
         !candidate.follows_prose && ["#R", "#A"].contains(&candidate.line) && has_only_points(candidate.text);

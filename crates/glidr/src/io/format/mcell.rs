@@ -10,7 +10,7 @@
 
 use super::draft::{Draft, Loaded, check_one_pattern};
 use super::runs::{lettered_state, put_within_limit};
-use super::spec::{Candidate, FileFormat, Reader};
+use super::spec::{FileFormat, MarkedLine, Reader};
 use crate::base::error::{Error, Result};
 use crate::base::message::quoted;
 use crate::base::problem::Problem;
@@ -30,7 +30,7 @@ pub(super) const FORMAT: FileFormat = FileFormat {
 /// Games whose `#RULE` means what it does elsewhere.
 const KNOWN_GAMES: [&str; 3] = ["life", "generations", "larger than life"];
 
-fn recognise(candidate: &Candidate) -> bool {
+fn recognise(candidate: &MarkedLine) -> bool {
     candidate.opens_file_with("#MCell")
 }
 
@@ -46,7 +46,7 @@ fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
         _ => error,
     })?;
 
-    let mut body = Body::new(&rule, text.len());
+    let mut body = McellBody::new(&rule, text.len());
     for (number, line) in Lines::new(text).filled() {
         if let Some(cells) = after(line, "#L ") {
             body.read_line(cells).map_err(|error| error.at_line(number))?;
@@ -66,22 +66,22 @@ fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
     draft.finish(rule, Cells::Rows(origin, body.rows))
 }
 
-struct Setting<'a> {
+struct McellSetting<'a> {
     value: &'a str,
     line: usize,
 }
 
-fn setting<'a>(text: &'a str, name: &str) -> Option<Setting<'a>> {
+fn setting<'a>(text: &'a str, name: &str) -> Option<McellSetting<'a>> {
     let mut lines = Lines::new(text).filled();
-    lines.find_map(|(line, text)| Some(Setting { value: trimmed(after(text, name)?), line }))
+    lines.find_map(|(line, text)| Some(McellSetting { value: trimmed(after(text, name)?), line }))
 }
 
-fn rule_setting<'a>(text: &'a str, draft: &Draft) -> Result<Setting<'a>> {
+fn rule_setting<'a>(text: &'a str, draft: &Draft) -> Result<McellSetting<'a>> {
     if let Some(rule) = setting(text, "#GOLLY") {
         return Ok(rule);
     }
     let Some(rule) = setting(text, "#RULE") else {
-        return Ok(Setting { value: "B3/S23", line: 1 });
+        return Ok(McellSetting { value: "B3/S23", line: 1 });
     };
     // The numbers of another game could be mistaken for a rule string.
     let is_name =
@@ -92,11 +92,11 @@ fn rule_setting<'a>(text: &'a str, draft: &Draft) -> Result<Setting<'a>> {
     }
 }
 
-fn other_game(text: &str) -> Option<Setting<'_>> {
+fn other_game(text: &str) -> Option<McellSetting<'_>> {
     setting(text, "#GAME").filter(|game| !KNOWN_GAMES.contains(&game.value.to_lowercase().as_str()))
 }
 
-fn unsupported(game: &Setting) -> Error {
+fn unsupported(game: &McellSetting) -> Error {
     let cause =
         format!("MCell's game {} is not supported; give the pattern another rule", quoted(game.value));
     Error::unsupported(cause).at_line(game.line)
@@ -122,7 +122,7 @@ fn centred(rule: &Rule, rows: &Rows) -> Point {
 }
 
 /// The cells. A row continues from one line to the next, but a count does not.
-struct Body {
+struct McellBody {
     rows: Rows,
     x: i64,
     y: i64,
@@ -131,7 +131,7 @@ struct Body {
     has_state_beyond_rule: bool,
 }
 
-impl Body {
+impl McellBody {
     fn new(rule: &Rule, file_bytes: usize) -> Self {
         let rows = Rows::new(rule.planes());
         Self { rows, x: 0, y: 0, states: rule.states(), file_bytes, has_state_beyond_rule: false }

@@ -11,7 +11,7 @@
 use std::io::{self, Write};
 
 use super::draft::{Draft, Loaded, several_patterns};
-use super::spec::{Candidate, FileFormat, Reader};
+use super::spec::{FileFormat, MarkedLine, Reader};
 use super::symbols::{ALIVE, DEAD, is_row};
 use super::writer::{Encoder, Format, FormatLimit, Loss, SpelledOut, Writer};
 use crate::base::error::{Error, Result};
@@ -50,7 +50,7 @@ enum Spaces {
 }
 
 /// A picture with no comment and no move is a [grid](super::unmarked::grid).
-fn recognise(candidate: &Candidate) -> bool {
+fn recognise(candidate: &MarkedLine) -> bool {
     candidate.may_be_bare_cells() && (candidate.line.starts_with('!') || pen_move(candidate.line).is_some())
 }
 

@@ -8,7 +8,7 @@
 //! ```
 
 use super::draft::{BoardSize, Draft, Loaded, several_patterns};
-use super::spec::{Candidate, FileFormat, Reader};
+use super::spec::{FileFormat, MarkedLine, Reader};
 use crate::base::error::{Error, Result};
 use crate::base::text::{Lines, trimmed};
 use crate::pattern::{CellRun, Rows};
@@ -21,7 +21,7 @@ pub(super) const FORMAT: FileFormat = FileFormat {
     writer: None,
 };
 
-fn recognise(candidate: &Candidate) -> bool {
+fn recognise(candidate: &MarkedLine) -> bool {
     is_row(candidate.line)
 }
 

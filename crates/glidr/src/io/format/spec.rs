@@ -20,13 +20,13 @@ pub(super) struct FileFormat {
 #[derive(Clone, Copy)]
 pub(super) enum Reader {
     /// One line shows that a file is of this format.
-    Marked { recognise: fn(&Candidate) -> bool, read: fn(&str, Draft) -> Result<Loaded> },
+    Marked { recognise: fn(&MarkedLine) -> bool, read: fn(&str, Draft) -> Result<Loaded> },
     /// Only the whole file shows it.
     Unmarked(Explain),
 }
 
 /// A line that is not blank, and what came before it.
-pub(super) struct Candidate<'a> {
+pub(super) struct MarkedLine<'a> {
     /// The line, trimmed.
     pub line: &'a str,
     /// The whole file.
@@ -38,7 +38,7 @@ pub(super) struct Candidate<'a> {
     pub follows_position: bool,
 }
 
-impl Candidate<'_> {
+impl MarkedLine<'_> {
     /// Whether this is the first line, and starts with `mark` in any case.
     pub fn opens_file_with(&self, mark: &str) -> bool {
         self.is_first && after(self.line, mark).is_some()

@@ -48,15 +48,15 @@ pub struct Symmetry {
     inflations: usize,
 }
 
-enum Shape {
-    Squares(&'static Layout),
+enum SoupShape {
+    Squares(&'static SoupLayout),
     Strip { height: usize },
     Hexagonal(&'static Rosette),
 }
 
 /// How a square is made from the hash.
 #[derive(Clone, Copy, PartialEq)]
-enum Square {
+enum SoupSquare {
     Empty,
     Plain,
     Transposed,
@@ -75,34 +75,34 @@ enum Seam {
     Abutting,
 }
 
-struct Layout {
+struct SoupLayout {
     name: &'static str,
-    first: Square,
-    second: Square,
+    first: SoupSquare,
+    second: SoupSquare,
     left: Seam,
     top: Seam,
 }
 
-const LAYOUTS: [Layout; 16] = {
+const LAYOUTS: [SoupLayout; 16] = {
     use Seam::{Absent, Abutting, Shared};
-    use Square::{Empty, Lower, Plain, Transposed, Upper};
+    use SoupSquare::{Empty, Lower, Plain, Transposed, Upper};
     [
-        Layout { name: "C1", first: Plain, second: Empty, left: Absent, top: Absent },
-        Layout { name: "C2_1", first: Plain, second: Empty, left: Shared, top: Shared },
-        Layout { name: "C2_2", first: Transposed, second: Empty, left: Abutting, top: Shared },
-        Layout { name: "C2_4", first: Plain, second: Empty, left: Abutting, top: Abutting },
-        Layout { name: "C4_1", first: Plain, second: Transposed, left: Shared, top: Shared },
-        Layout { name: "C4_4", first: Plain, second: Transposed, left: Abutting, top: Abutting },
-        Layout { name: "D2_+1", first: Plain, second: Plain, left: Absent, top: Shared },
-        Layout { name: "D2_+2", first: Plain, second: Plain, left: Absent, top: Abutting },
-        Layout { name: "D2_x", first: Upper, second: Empty, left: Absent, top: Absent },
-        Layout { name: "D4_+1", first: Plain, second: Plain, left: Shared, top: Shared },
-        Layout { name: "D4_+2", first: Plain, second: Plain, left: Abutting, top: Shared },
-        Layout { name: "D4_+4", first: Plain, second: Plain, left: Abutting, top: Abutting },
-        Layout { name: "D4_x1", first: Upper, second: Lower, left: Shared, top: Shared },
-        Layout { name: "D4_x4", first: Upper, second: Lower, left: Abutting, top: Abutting },
-        Layout { name: "D8_1", first: Upper, second: Upper, left: Shared, top: Shared },
-        Layout { name: "D8_4", first: Upper, second: Upper, left: Abutting, top: Abutting },
+        SoupLayout { name: "C1", first: Plain, second: Empty, left: Absent, top: Absent },
+        SoupLayout { name: "C2_1", first: Plain, second: Empty, left: Shared, top: Shared },
+        SoupLayout { name: "C2_2", first: Transposed, second: Empty, left: Abutting, top: Shared },
+        SoupLayout { name: "C2_4", first: Plain, second: Empty, left: Abutting, top: Abutting },
+        SoupLayout { name: "C4_1", first: Plain, second: Transposed, left: Shared, top: Shared },
+        SoupLayout { name: "C4_4", first: Plain, second: Transposed, left: Abutting, top: Abutting },
+        SoupLayout { name: "D2_+1", first: Plain, second: Plain, left: Absent, top: Shared },
+        SoupLayout { name: "D2_+2", first: Plain, second: Plain, left: Absent, top: Abutting },
+        SoupLayout { name: "D2_x", first: Upper, second: Empty, left: Absent, top: Absent },
+        SoupLayout { name: "D4_+1", first: Plain, second: Plain, left: Shared, top: Shared },
+        SoupLayout { name: "D4_+2", first: Plain, second: Plain, left: Abutting, top: Shared },
+        SoupLayout { name: "D4_+4", first: Plain, second: Plain, left: Abutting, top: Abutting },
+        SoupLayout { name: "D4_x1", first: Upper, second: Lower, left: Shared, top: Shared },
+        SoupLayout { name: "D4_x4", first: Upper, second: Lower, left: Abutting, top: Abutting },
+        SoupLayout { name: "D8_1", first: Upper, second: Upper, left: Shared, top: Shared },
+        SoupLayout { name: "D8_4", first: Upper, second: Upper, left: Abutting, top: Abutting },
     ]
 };
 
@@ -111,24 +111,24 @@ const STRIPS: [(&str, usize); 4] = [("8x32", 8), ("4x64", 4), ("2x128", 2), ("1x
 
 /// A soup on hexagons: some squares, moved, with copies turned about (0, 0).
 struct Rosette {
-    layout: Layout,
+    layout: SoupLayout,
     shift: [i64; 2],
     copies: usize,
 }
 
 const ROSETTES: [Rosette; 6] = {
     use Seam::{Absent, Shared};
-    use Square::{Empty, Plain, Upper};
-    const fn one_square(name: &'static str, first: Square, copies: usize) -> Rosette {
+    use SoupSquare::{Empty, Plain, Upper};
+    const fn one_square(name: &'static str, first: SoupSquare, copies: usize) -> Rosette {
         Rosette {
-            layout: Layout { name, first, second: Empty, left: Absent, top: Absent },
+            layout: SoupLayout { name, first, second: Empty, left: Absent, top: Absent },
             shift: [-8, 8],
             copies,
         }
     }
     const fn flipped_square(name: &'static str, copies: usize) -> Rosette {
         Rosette {
-            layout: Layout { name, first: Empty, second: Upper, left: Absent, top: Shared },
+            layout: SoupLayout { name, first: Empty, second: Upper, left: Absent, top: Shared },
             shift: [0, 0],
             copies,
         }
@@ -143,10 +143,10 @@ const ROSETTES: [Rosette; 6] = {
     ]
 };
 
-fn shapes() -> impl Iterator<Item = (&'static str, Shape)> {
-    let squares = LAYOUTS.iter().map(|layout| (layout.name, Shape::Squares(layout)));
-    let strips = STRIPS.iter().map(|&(name, height)| (name, Shape::Strip { height }));
-    let rosettes = ROSETTES.iter().map(|rosette| (rosette.layout.name, Shape::Hexagonal(rosette)));
+fn shapes() -> impl Iterator<Item = (&'static str, SoupShape)> {
+    let squares = LAYOUTS.iter().map(|layout| (layout.name, SoupShape::Squares(layout)));
+    let strips = STRIPS.iter().map(|&(name, height)| (name, SoupShape::Strip { height }));
+    let rosettes = ROSETTES.iter().map(|rosette| (rosette.layout.name, SoupShape::Hexagonal(rosette)));
     squares.chain(strips).chain(rosettes)
 }
 
@@ -155,7 +155,7 @@ impl Symmetry {
         shapes().map(|(name, _)| name)
     }
 
-    fn shape(self) -> (&'static str, Shape) {
+    fn shape(self) -> (&'static str, SoupShape) {
         shapes().nth(self.index).expect("the index was found among them")
     }
 }
@@ -192,7 +192,7 @@ impl fmt::Display for Symmetry {
     }
 }
 
-impl Square {
+impl SoupSquare {
     fn is_alive(self, hashed: &[u16; SIDE], x: usize, y: usize) -> bool {
         let cell = |x: usize, y: usize| hashed[y] >> x & 1 == 1;
         match self {
@@ -230,9 +230,11 @@ pub(crate) fn rows(seed: &str, symmetry: Symmetry, rule: &Rule) -> Rows {
 
     let mirrored = |[x, y]: [i64; 2]| [if is_mirrored { SIDE as i64 - 1 - x } else { x }, y];
     let cells: Vec<[i64; 2]> = match symmetry.shape().1 {
-        Shape::Squares(layout) => symmetric_cells(seed, &hashed, layout).into_iter().map(mirrored).collect(),
-        Shape::Strip { height } => strip_cells(&hashed, height).map(mirrored).collect(),
-        Shape::Hexagonal(rosette) => rosette_cells(seed, &hashed, rosette),
+        SoupShape::Squares(layout) => {
+            symmetric_cells(seed, &hashed, layout).into_iter().map(mirrored).collect()
+        }
+        SoupShape::Strip { height } => strip_cells(&hashed, height).map(mirrored).collect(),
+        SoupShape::Hexagonal(rosette) => rosette_cells(seed, &hashed, rosette),
     };
     let side = 1 << symmetry.inflations;
     let block =
@@ -243,7 +245,8 @@ pub(crate) fn rows(seed: &str, symmetry: Symmetry, rule: &Rule) -> Rows {
 /// The same cells in the same order, in longer rows.
 fn strip_cells(hashed: &[u16; SIDE], height: usize) -> impl Iterator<Item = [i64; 2]> {
     let width = SIDE * SIDE / height;
-    let live = (0..SIDE * SIDE).filter(|index| Square::Plain.is_alive(hashed, index % SIDE, index / SIDE));
+    let live =
+        (0..SIDE * SIDE).filter(|index| SoupSquare::Plain.is_alive(hashed, index % SIDE, index / SIDE));
     live.map(move |index| [(index % width) as i64, (index / width) as i64])
 }
 
@@ -265,10 +268,10 @@ fn hashed_rows(seed: &str) -> [u16; SIDE] {
     std::array::from_fn(|y| u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).reverse_bits())
 }
 
-fn symmetric_cells(seed: &str, hashed: &[u16; SIDE], layout: &Layout) -> Vec<[i64; 2]> {
+fn symmetric_cells(seed: &str, hashed: &[u16; SIDE], layout: &SoupLayout) -> Vec<[i64; 2]> {
     // Catagolue searched seeds of this form before it began to transpose `C2_2`.
-    let is_early_seed = layout.first == Square::Transposed && seed.starts_with("l_");
-    let first = if is_early_seed { Square::Plain } else { layout.first };
+    let is_early_seed = layout.first == SoupSquare::Transposed && seed.starts_with("l_");
+    let first = if is_early_seed { SoupSquare::Plain } else { layout.first };
     let mut cells = Vec::new();
     let mut add = |x: Option<i64>, y: Option<i64>| {
         if let (Some(x), Some(y)) = (x, y) {
@@ -298,7 +301,7 @@ mod tests {
     /// The number in a name such as `C4_1` is how many turns and reflections leave the soup as it is.
     #[test]
     fn each_soup_has_as_many_symmetries_as_its_name_says() {
-        for Layout { name, .. } in LAYOUTS {
+        for SoupLayout { name, .. } in LAYOUTS {
             let soup = Pattern::load(format!("soup:{name}:seed")).unwrap();
             let mirrored = soup.flip_left_right().unwrap();
             let turns =

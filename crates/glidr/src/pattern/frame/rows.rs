@@ -49,7 +49,7 @@ impl Viewport {
         let offset = misalignment(origin);
         let along = |axis: usize| {
             let start = (&origin[axis] - offset[axis] - &self.corner[axis]) >> LEAF_LOG;
-            Axis::new(start, self.scale - LEAF_LOG)
+            SampleAxis::new(start, self.scale - LEAF_LOG)
         };
         let [Some(across), Some(down)] = [0, 1].map(along) else { return sums };
         let above_view = squares.partition_point(|square| down.sample(square.row) < 0);
@@ -67,7 +67,7 @@ impl Viewport {
 }
 
 /// Which sample each square of 32x32 falls in, along one axis and in machine integers.
-struct Axis {
+struct SampleAxis {
     /// The sample that holds square 0.
     first_sample: i64,
     /// How many squares into that sample it lies.
@@ -76,7 +76,7 @@ struct Axis {
     shift: usize,
 }
 
-impl Axis {
+impl SampleAxis {
     /// Square 0 lies `start` squares from the viewport's corner. `None` if no square can be in view.
     fn new(start: BigInt, shift: usize) -> Option<Self> {
         let sample = &start >> shift;

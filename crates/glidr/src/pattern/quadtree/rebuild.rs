@@ -19,7 +19,7 @@ use crate::pattern::cells::Bounds;
 use crate::pattern::rows::MOST_PLANES;
 
 /// A row of a leaf, as its planes.
-pub(crate) type Row = [u32; MOST_PLANES];
+pub(crate) type LeafRow = [u32; MOST_PLANES];
 
 /// `quarters` gives the recipes of a square's quarters, and `row` a row of a leaf.
 /// The default recipe must make an empty square.
@@ -28,7 +28,7 @@ fn rebuild<Recipe: Copy + Default + Eq + Hash>(
     height: Height,
     root: Recipe,
     quarters: impl Fn(Height, Recipe) -> [Recipe; 4],
-    row: impl Fn(Recipe, usize) -> Row,
+    row: impl Fn(Recipe, usize) -> LeafRow,
 ) -> Tree {
     let outline = Outline::new(&[root], height, Height::LEAF, quarters);
     let mut tree = Tree::new(planes);
@@ -37,7 +37,7 @@ fn rebuild<Recipe: Copy + Default + Eq + Hash>(
     let mut squares = Vec::new();
     let mut known_leaves = FxHashMap::<Vec<Leaf>, u32>::default();
     for recipe in outline.bottom {
-        let rows: [Row; LEAF] = from_fn(|y| row(recipe, y));
+        let rows: [LeafRow; LEAF] = from_fn(|y| row(recipe, y));
         let leaf = (0..planes).map(|plane| from_fn(|y| rows[y][plane])).collect();
         squares.push(*known_leaves.entry(leaf).or_insert_with_key(|leaf| tree.add_leaf(leaf)));
     }
@@ -62,13 +62,13 @@ pub(crate) enum Mirror {
 }
 
 impl Tree {
-    fn row(&self, id: u32, y: usize) -> Row {
+    fn row(&self, id: u32, y: usize) -> LeafRow {
         let leaf = self.leaf(id);
         from_fn(|plane| leaf.get(plane).map_or(0, |rows| rows[y]))
     }
 
     /// A column of a leaf, from the top, as if it were a row.
-    fn column(&self, id: u32, x: usize) -> Row {
+    fn column(&self, id: u32, x: usize) -> LeafRow {
         let leaf = self.leaf(id);
         let column = |rows: &Leaf| rows.iter().enumerate().map(|(y, row)| (row >> x & 1) << y).sum();
         from_fn(|plane| leaf.get(plane).map_or(0, column))
@@ -90,7 +90,12 @@ impl Tree {
 
     /// Each row of the result is `mix` of the two rows at its place, which must keep empty space empty.
     /// A recipe is a square of each tree.
-    pub(crate) fn mixed(&self, other: &Self, planes: usize, mix: impl Fn(Row, Row) -> Row) -> Self {
+    pub(crate) fn mixed(
+        &self,
+        other: &Self,
+        planes: usize,
+        mix: impl Fn(LeafRow, LeafRow) -> LeafRow,
+    ) -> Self {
         let height = self.height().max(other.height());
         let first = self.padded(height);
         let second = other.padded(height);
@@ -163,10 +168,10 @@ impl Tree {
     pub(crate) fn cropped(&self, keep: &Bounds) -> Self {
         let [left, top] = self.origin();
         let side = self.height().side();
-        let Some(columns) = Span::within_root(&keep.x - left, &keep.width, &side) else {
+        let Some(columns) = KeptRange::within_root(&keep.x - left, &keep.width, &side) else {
             return Self::new(self.planes);
         };
-        let Some(rows) = Span::within_root(&keep.y - top, &keep.height, &side) else {
+        let Some(rows) = KeptRange::within_root(&keep.y - top, &keep.height, &side) else {
             return Self::new(self.planes);
         };
         let quarters = |height, whole: Cropped| {
@@ -180,7 +185,7 @@ impl Tree {
         };
         let row = |leaf: Cropped, y: usize| {
             if rows.mask(leaf.rows) >> y & 1 == 0 {
-                return Row::default();
+                return LeafRow::default();
             }
             let kept = columns.mask(leaf.columns);
             self.row(leaf.square, y).map(|plane| plane & kept)
@@ -198,7 +203,7 @@ struct Cropped {
     rows: Ends,
 }
 
-/// Which ends of a [`Span`] lie in a square.
+/// Which ends of a [`KeptRange`] lie in a square.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Ends {
     first: bool,
@@ -206,7 +211,7 @@ struct Ends {
 }
 
 /// The columns, or the rows, that a crop keeps, counted from the root's corner.
-struct Span {
+struct KeptRange {
     first: BigInt,
     last: BigInt,
     /// The bits from `first` on, in the leaf that holds it.
@@ -215,7 +220,7 @@ struct Span {
     up_to_last: u32,
 }
 
-impl Span {
+impl KeptRange {
     /// `None` if it misses the root.
     fn within_root(start: BigInt, length: &BigUint, side: &BigInt) -> Option<Self> {
         let end = &start + BigInt::from(length.clone());

@@ -35,7 +35,7 @@ pub(crate) type Word = [u64; MOST_PLANES];
 
 /// Where a word lies. Places are ordered as they are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct WordPlace {
     y: i64,
     /// The x of its first cell, over 64.
     column: i64,
@@ -44,7 +44,7 @@ struct Place {
 /// Words that lie side by side. It ends where the next span starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Span {
-    first: Place,
+    first: WordPlace,
     /// The index of its first word.
     start: usize,
 }
@@ -55,7 +55,7 @@ pub(crate) struct Rows {
     planes: usize,
     spans: Vec<Span>,
     words: Vec<u64>,
-    last: Place,
+    last: WordPlace,
 }
 
 /// Cells of one state that lie side by side.
@@ -74,7 +74,7 @@ pub(crate) fn occupied(word: &[u64]) -> u64 {
 
 impl Rows {
     pub fn new(planes: usize) -> Self {
-        Self { planes, spans: Vec::new(), words: Vec::new(), last: Place { y: i64::MIN, column: 0 } }
+        Self { planes, spans: Vec::new(), words: Vec::new(), last: WordPlace { y: i64::MIN, column: 0 } }
     }
 
     /// From (x, y, state) in any order. Where a place repeats, its highest state counts.
@@ -110,13 +110,13 @@ impl Rows {
         let offset = (x & (WORD_CELLS - 1)) as u32;
         let cells = occupied(word);
         if cells << offset != 0 {
-            for (stored, plane) in self.word_at(Place { y, column }).iter_mut().zip(word) {
+            for (stored, plane) in self.word_at(WordPlace { y, column }).iter_mut().zip(word) {
                 *stored |= plane << offset;
             }
         }
         let cells_that_fit = u64::BITS - offset;
         if offset != 0 && cells >> cells_that_fit != 0 {
-            for (stored, plane) in self.word_at(Place { y, column: column + 1 }).iter_mut().zip(word) {
+            for (stored, plane) in self.word_at(WordPlace { y, column: column + 1 }).iter_mut().zip(word) {
                 *stored |= plane >> cells_that_fit;
             }
         }
@@ -127,7 +127,7 @@ impl Rows {
         let mut column = x >> WORD_LOG;
         for stretch in words.split(|&word| word == 0) {
             if let [first, rest @ ..] = stretch {
-                self.word_at(Place { y, column })[0] |= first;
+                self.word_at(WordPlace { y, column })[0] |= first;
                 self.words.extend_from_slice(rest);
                 self.last.column += rest.len() as i64;
             }
@@ -148,7 +148,7 @@ impl Rows {
 
     /// The last word, once words have been added as far as this place.
     #[inline]
-    fn word_at(&mut self, place: Place) -> &mut [u64] {
+    fn word_at(&mut self, place: WordPlace) -> &mut [u64] {
         debug_assert!(place >= self.last);
         let mut new_words = place.column - self.last.column;
         if place.y != self.last.y || new_words > LONGEST_GAP_IN_SPAN + 1 {

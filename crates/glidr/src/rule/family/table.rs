@@ -18,14 +18,14 @@ pub(in crate::rule) enum Origin {
     Standard,
 }
 
-pub(in crate::rule) struct Table {
+pub(in crate::rule) struct FileRule {
     lookup: Lookup,
     neighbourhood: Neighbourhood,
     colours: Colours,
     text_to_carry: Option<String>,
 }
 
-impl Table {
+impl FileRule {
     /// `text` starts after line `lines_before` of its file.
     pub fn read(text: &str, lines_before: usize, origin: Origin) -> Result<Self> {
         let lookup = file::read(text, lines_before)?;
@@ -44,13 +44,13 @@ impl Table {
 }
 
 /// Colours and remarks make no difference.
-impl PartialEq for Table {
+impl PartialEq for FileRule {
     fn eq(&self, other: &Self) -> bool {
         self.lookup == other.lookup
     }
 }
 
-impl Family for Table {
+impl Family for FileRule {
     fn states(&self) -> usize {
         self.lookup.states()
     }

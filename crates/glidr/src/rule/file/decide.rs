@@ -23,7 +23,7 @@
 use glidr_kernel::logic::Diagram;
 use rustc_hash::FxHashMap;
 
-use super::nodes::Nodes;
+use super::nodes::DiagramNodes;
 use super::table::{INPUTS, Table, Transition};
 
 /// Candidates that may be examined: a second or two's work, and less for a table that is quick to search instead.
@@ -38,9 +38,9 @@ const ALL_INPUTS: InputSet = (1 << INPUTS) - 1;
 
 /// A transition's place in the table, above the set of its used inputs. So they sort by priority.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Candidate(u32);
+struct OpenTransition(u32);
 
-impl Candidate {
+impl OpenTransition {
     fn new(transition: usize) -> Self {
         Self((transition as u32) << INPUTS)
     }
@@ -68,10 +68,10 @@ pub(super) fn diagram(table: &Table) -> Option<Diagram> {
         table,
         wildcards: table.transitions.iter().map(|transition| wildcards_of(transition, table)).collect(),
         known: FxHashMap::default(),
-        nodes: Nodes::default(),
+        nodes: DiagramNodes::default(),
         work_left: if table.transitions.len() <= SHORT_TABLE { MOST_WORK_IF_SHORT } else { MOST_WORK },
     };
-    let all: Vec<_> = (0..table.transitions.len()).map(Candidate::new).collect();
+    let all: Vec<_> = (0..table.transitions.len()).map(OpenTransition::new).collect();
     let root = builder.node(0, &all)?;
     Some(Diagram {
         states: table.states,
@@ -89,13 +89,13 @@ struct Builder<'a> {
     table: &'a Table,
     /// For each transition, its inputs that accept every state.
     wildcards: Vec<InputSet>,
-    known: FxHashMap<Vec<Candidate>, u32>,
-    nodes: Nodes,
+    known: FxHashMap<Vec<OpenTransition>, u32>,
+    nodes: DiagramNodes,
     work_left: usize,
 }
 
 impl Builder<'_> {
-    fn node(&mut self, depth: usize, candidates: &[Candidate]) -> Option<u32> {
+    fn node(&mut self, depth: usize, candidates: &[OpenTransition]) -> Option<u32> {
         if depth == self.table.cells.len() {
             return Some(self.table.transitions[candidates[0].transition()].result.into());
         }
@@ -132,7 +132,13 @@ impl Builder<'_> {
     }
 
     /// Lists the candidates that are left once the cell at `depth` is known to have `state`.
-    fn narrow(&self, depth: usize, candidates: &[Candidate], state: usize, survivors: &mut Vec<Candidate>) {
+    fn narrow(
+        &self,
+        depth: usize,
+        candidates: &[OpenTransition],
+        state: usize,
+        survivors: &mut Vec<OpenTransition>,
+    ) {
         let any_input = self.may_use_any_input(depth);
         let usable_inputs = if any_input { 1..self.table.cells.len() } else { depth..depth + 1 };
         for &candidate in candidates {

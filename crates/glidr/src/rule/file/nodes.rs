@@ -9,12 +9,12 @@ const MOST_ENTRIES: usize = 1 << 24;
 
 /// Stores each distinct node once.
 #[derive(Default)]
-pub(super) struct Nodes {
+pub(super) struct DiagramNodes {
     entries: Vec<u32>,
     starts: FxHashMap<Vec<u32>, u32>,
 }
 
-impl Nodes {
+impl DiagramNodes {
     /// Returns where the node starts among the entries.
     pub fn add(&mut self, node: Vec<u32>) -> Result<u32> {
         if self.entries.len() > MOST_ENTRIES {

@@ -6,7 +6,7 @@
 use glidr_kernel::logic::Diagram;
 
 use super::line::Line;
-use super::nodes::Nodes;
+use super::nodes::DiagramNodes;
 use crate::base::error::{Error, Result};
 use crate::base::message::quoted;
 use crate::rule::states::MOST_STATES;
@@ -29,7 +29,7 @@ struct RuleTree {
     promised_nodes: usize,
     /// By their number in the file.
     listed: Vec<ListedNode>,
-    nodes: Nodes,
+    nodes: DiagramNodes,
 }
 
 #[derive(Clone, Copy)]

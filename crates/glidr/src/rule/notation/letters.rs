@@ -11,7 +11,7 @@ use super::Neighbours;
 /// ring. A higher count has the letter of the places that it leaves empty.
 type Arrangements = &'static [&'static [(char, &'static [usize])]];
 
-struct Alphabet {
+struct LetterTable {
     /// The bits of a case, clockwise from north.
     ring: &'static [usize],
     /// The places that the least turn moves the ring by.
@@ -19,8 +19,9 @@ struct Alphabet {
     arrangements: Arrangements,
 }
 
-const HENSEL: Alphabet = Alphabet { ring: &[7, 6, 3, 0, 1, 2, 5, 8], turn: 2, arrangements: ON_SQUARES };
-const CALLAHAN: Alphabet = Alphabet { ring: &[7, 3, 0, 1, 5, 8], turn: 1, arrangements: ON_HEXAGONS };
+const HENSEL: LetterTable =
+    LetterTable { ring: &[7, 6, 3, 0, 1, 2, 5, 8], turn: 2, arrangements: ON_SQUARES };
+const CALLAHAN: LetterTable = LetterTable { ring: &[7, 3, 0, 1, 5, 8], turn: 1, arrangements: ON_HEXAGONS };
 
 /// Ortho, meta and para, as in chemistry.
 const ON_HEXAGONS: Arrangements = &[
@@ -84,7 +85,7 @@ pub(super) fn letter_index(neighbours: Neighbours, case: usize) -> u8 {
     }
 }
 
-impl Alphabet {
+impl LetterTable {
     fn arrangements_of(&self, count: usize) -> &'static [(char, &'static [usize])] {
         self.arrangements[count.min(self.ring.len() - count)]
     }

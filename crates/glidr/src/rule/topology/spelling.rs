@@ -53,15 +53,15 @@ impl Topology {
 }
 
 /// The width and the height. One side alone makes a square, and its marks are the width's.
-fn read_sides(text: &str) -> Option<[Side; 2]> {
+fn read_sides(text: &str) -> Option<[SpelledSide; 2]> {
     if let Some((width, height)) = text.split_once(',') {
-        return Some([Side::parse(width)?, Side::parse(height)?]);
+        return Some([SpelledSide::parse(width)?, SpelledSide::parse(height)?]);
     }
-    let width = Side::parse(text)?;
-    Some([width, Side { length: width.length, is_starred: false, shift: 0 }])
+    let width = SpelledSide::parse(text)?;
+    Some([width, SpelledSide { length: width.length, is_starred: false, shift: 0 }])
 }
 
-fn joins_of_shifted_torus(width: Side, height: Side) -> Option<[Join; 2]> {
+fn joins_of_shifted_torus(width: SpelledSide, height: SpelledSide) -> Option<[Join; 2]> {
     if width.is_starred || height.is_starred || (width.shift != 0 && height.shift != 0) {
         return None;
     }
@@ -69,9 +69,10 @@ fn joins_of_shifted_torus(width: Side, height: Side) -> Option<[Join; 2]> {
 }
 
 /// With no star, it is the height that is twisted.
-fn joins_of_klein_bottle(width: Side, height: Side) -> Option<[Join; 2]> {
+fn joins_of_klein_bottle(width: SpelledSide, height: SpelledSide) -> Option<[Join; 2]> {
     // On a twisted edge, Golly takes any shift as 1 if the length is even, and ignores it if not.
-    let twisted = |side: Side| Join::Twisted { shift: (side.shift != 0 && side.length % 2 == 0).into() };
+    let twisted =
+        |side: SpelledSide| Join::Twisted { shift: (side.shift != 0 && side.length % 2 == 0).into() };
     if width.is_starred && height.is_bare() {
         Some([UNSHIFTED, twisted(width)])
     } else if width.is_bare() {
@@ -82,14 +83,14 @@ fn joins_of_klein_bottle(width: Side, height: Side) -> Option<[Join; 2]> {
 }
 
 #[derive(Clone, Copy)]
-struct Side {
+struct SpelledSide {
     /// 0 is infinite.
     length: i64,
     is_starred: bool,
     shift: i64,
 }
 
-impl Side {
+impl SpelledSide {
     fn parse(text: &str) -> Option<Self> {
         let marks = text.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
         let length = match &text[..text.len() - marks.len()] {

@@ -1,6 +1,6 @@
 //! How large the store may become, and how large it is.
 
-use super::table::{CHUNK, Item, Table};
+use super::table::{CHUNK, ConsTable, Item};
 use crate::base::error::Result;
 use crate::base::platform::Buffer;
 
@@ -16,7 +16,7 @@ pub(super) const FEW_RECORDS: usize = 1 << 17;
 pub(super) const GROWS_BY_COPYING: bool = Buffer::<u32>::GROWS_BY_COPYING;
 
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(super) struct StoreLimits {
     /// Bytes for the tables, and for what is kept beside them.
     pub(super) allowance: usize,
     /// Bytes that are kept beside them.
@@ -25,7 +25,7 @@ pub(super) struct Limits {
     slack: usize,
 }
 
-impl Limits {
+impl StoreLimits {
     pub fn new(allowance: usize, threads: usize) -> Self {
         Self { allowance: allowance.min(MOST_BYTES), beside: 0, slack: 6 * CHUNK * threads }
     }
@@ -34,22 +34,22 @@ impl Limits {
         self.allowance
     }
 
-    pub fn new_table<T: Item>(self, stride: usize) -> Result<Table<T>> {
+    pub fn new_table<T: Item>(self, stride: usize) -> Result<ConsTable<T>> {
         let record_bytes = stride * size_of::<T>();
         let capacity = (FIRST_RECORD_BYTES / record_bytes).min(self.most_records(record_bytes));
-        Table::new(stride, capacity, FIRST_SLOTS)
+        ConsTable::new(stride, capacity, FIRST_SLOTS)
     }
 
     fn most_records(self, record_bytes: usize) -> usize {
         (self.allowance / record_bytes).min(MOST_RECORDS) + 2 * self.slack
     }
 
-    pub(super) fn is_crowded<T: Item>(self, table: &Table<T>) -> bool {
+    pub(super) fn is_crowded<T: Item>(self, table: &ConsTable<T>) -> bool {
         table.len() + self.slack > table.room()
     }
 
     /// A size with room for more than the table holds.
-    fn roomy_size<T: Item>(self, table: &Table<T>) -> Size {
+    fn roomy_size<T: Item>(self, table: &ConsTable<T>) -> TableSize {
         let records = table.len() + self.slack;
         let is_small = records < FEW_RECORDS.min(self.allowance.div_ceil(1024));
         let slots_a_record = if is_small { 6 } else { 2 };
@@ -62,18 +62,18 @@ impl Limits {
         if GROWS_BY_COPYING && capacity > most / 3 {
             capacity = most;
         }
-        Size { slots, capacity }
+        TableSize { slots, capacity }
     }
 
-    pub(super) fn wanted_size<T: Item>(self, table: &Table<T>) -> Size {
+    pub(super) fn wanted_size<T: Item>(self, table: &ConsTable<T>) -> TableSize {
         if self.is_crowded(table) {
             return self.roomy_size(table);
         }
-        Size { slots: table.slot_count(), capacity: table.capacity() }
+        TableSize { slots: table.slot_count(), capacity: table.capacity() }
     }
 
     /// Gives a table that was compacted the size that suits what is left.
-    pub fn refit<T: Item>(self, table: &mut Table<T>) -> Result<()> {
+    pub fn refit<T: Item>(self, table: &mut ConsTable<T>) -> Result<()> {
         let size = self.roomy_size(table);
         // If the machine refuses more records, those that it has given will do.
         let _ = table.grow_records(size.capacity);
@@ -82,21 +82,21 @@ impl Limits {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Size {
+pub(super) struct TableSize {
     slots: usize,
     pub(super) capacity: usize,
 }
 
-impl Size {
+impl TableSize {
     /// The most bytes that a table takes on its way to this size.
-    pub(super) fn peak_bytes<T: Item>(self, table: &Table<T>) -> usize {
+    pub(super) fn peak_bytes<T: Item>(self, table: &ConsTable<T>) -> usize {
         let is_copied = GROWS_BY_COPYING && self.capacity > table.capacity();
         let copies = if is_copied { 2 } else { 1 };
         (copies * table.len() * table.record_bytes())
             .saturating_add(self.slots.saturating_mul(size_of::<u32>()))
     }
 
-    pub(super) fn rehash<T: Item>(self, table: &mut Table<T>) -> Result<()> {
+    pub(super) fn rehash<T: Item>(self, table: &mut ConsTable<T>) -> Result<()> {
         if self.slots == table.slot_count() { Ok(()) } else { table.rehash(self.slots) }
     }
 }

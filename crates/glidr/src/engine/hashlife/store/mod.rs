@@ -1,7 +1,7 @@
 //! All the squares that HashLife knows: a [hash-consing table](table) of nodes, and one of leaves.
 //!
 //! A [`Store`] owns them. Anybody reads them through [`Squares`], and each thread adds to them through
-//! a [`Writer`] of its own. Between attempts the store [grows](room), or is [collected](collect).
+//! a [`SquareWriter`] of its own. Between attempts the store [grows](room), or is [collected](collect).
 //!
 //! # Why it is sound
 //!
@@ -32,9 +32,9 @@ pub(super) use results::StepTag;
 
 use super::leaves::{BATCH, LeafLayout};
 use crate::base::error::Result;
-use limits::Limits;
+use limits::StoreLimits;
 use node::{are_equal, are_same_words, hash_of_quarters};
-use table::{Access, Cursor, Item, Table};
+use table::{Access, ConsTable, Cursor, Item};
 
 pub(super) struct Store {
     squares: Squares,
@@ -57,7 +57,7 @@ impl Store {
     ///
     /// This store, its squares and its writers are never given an id that another store made.
     pub unsafe fn new(layout: LeafLayout, allowance: usize, threads: usize) -> Result<Self> {
-        let limits = Limits::new(allowance, threads);
+        let limits = StoreLimits::new(allowance, threads);
         let nodes = limits.new_table(1)?;
         let leaves = limits.new_table(layout.words)?;
         let cursors = std::iter::repeat_with(Cursors::default).take(threads).collect();
@@ -78,24 +78,24 @@ impl Store {
     }
 
     /// For a thread that works alone.
-    pub fn writer(&mut self) -> Writer<'_> {
-        Writer { squares: &self.squares, cursors: &mut self.cursors[0], access: Access::Exclusive }
+    pub fn writer(&mut self) -> SquareWriter<'_> {
+        SquareWriter { squares: &self.squares, cursors: &mut self.cursors[0], access: Access::Exclusive }
     }
 
     /// One for each of so many threads, but no more than the store was made for.
-    pub fn writers(&mut self, threads: usize) -> impl Iterator<Item = Writer<'_>> {
+    pub fn writers(&mut self, threads: usize) -> impl Iterator<Item = SquareWriter<'_>> {
         let squares = &self.squares;
         let access = if threads > 1 { Access::Shared } else { Access::Exclusive };
-        self.cursors.iter_mut().take(threads).map(move |cursors| Writer { squares, cursors, access })
+        self.cursors.iter_mut().take(threads).map(move |cursors| SquareWriter { squares, cursors, access })
     }
 }
 
 /// A store, to read.
 pub(super) struct Squares {
-    nodes: Table<Node>,
-    leaves: Table<u32>,
+    nodes: ConsTable<Node>,
+    leaves: ConsTable<u32>,
     layout: LeafLayout,
-    limits: Limits,
+    limits: StoreLimits,
 }
 
 impl Squares {
@@ -154,13 +154,13 @@ impl Squares {
 }
 
 /// One thread's way to add squares. Its user stops soon after the store [is full](Squares::is_full).
-pub(super) struct Writer<'a> {
+pub(super) struct SquareWriter<'a> {
     squares: &'a Squares,
     cursors: &'a mut Cursors,
     access: Access,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> SquareWriter<'a> {
     #[inline(always)]
     pub fn squares(&self) -> &'a Squares {
         self.squares

@@ -53,7 +53,7 @@ pub enum Access {
 #[repr(align(64))]
 struct Padded<T>(T);
 
-pub struct Table<T> {
+pub struct ConsTable<T> {
     records: Records<T>,
     /// A power of two of them.
     slots: Buffer<AtomicU32>,
@@ -62,7 +62,7 @@ pub struct Table<T> {
     taken: Padded<AtomicUsize>,
 }
 
-impl<T: Item> Table<T> {
+impl<T: Item> ConsTable<T> {
     /// A record is `stride` items.
     pub fn new(stride: usize, capacity: usize, slots: usize) -> Result<Self> {
         let records = Records::new(stride, capacity)?;

@@ -21,7 +21,7 @@ const PATCH_ROWS: usize = 5;
 const PATCH_LEFT: usize = 3;
 
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct GliderShape {
     pub heading: Headings,
     /// Its bit among the headings.
     direction: usize,
@@ -33,10 +33,10 @@ pub(super) struct Shape {
     surroundings: u64,
 }
 
-static SHAPES: LazyLock<[Shape; 16]> =
-    LazyLock::new(|| std::array::from_fn(|index| Shape::new(index / 4, index % 4)));
+static SHAPES: LazyLock<[GliderShape; 16]> =
+    LazyLock::new(|| std::array::from_fn(|index| GliderShape::new(index / 4, index % 4)));
 
-impl Shape {
+impl GliderShape {
     fn new(direction: usize, phase: usize) -> Self {
         let cells = cells_at(direction, phase);
         let [first_x, first_y] = cells.into_iter().min_by_key(|&[x, y]| (y, x)).expect("it has five cells");
@@ -65,7 +65,7 @@ fn cells_at(direction: usize, generation: usize) -> [[i32; 2]; 5] {
 /// Calls `visit` with each glider that nothing touches, and the x and y of its first cell, if that is at least
 /// `border` cells from the edge. The border must be 3 or more.
 #[inline]
-pub(super) fn for_each_glider(square: &Square, border: usize, mut visit: impl FnMut(&Shape, [i32; 2])) {
+pub(super) fn for_each_glider(square: &Square, border: usize, mut visit: impl FnMut(&GliderShape, [i32; 2])) {
     let shapes = &*SHAPES;
     let inside = u64::MAX >> (2 * border) << border;
     for y in border..square.len() - border {

@@ -15,19 +15,19 @@ const CLEARANCE: u32 = 10;
 
 /// A bit for each lane, modulo 512, and a word for each leaf's side. Lanes that are taken for one another can only
 /// cost a shortcut.
-type Lanes = [u32; WORDS];
+type LaneSet = [u32; WORDS];
 const WORDS: usize = 16;
 
 /// One thread's. It must be cleared when ids change.
 #[derive(Default)]
 pub(in crate::engine::hashlife) struct LaneMemo {
     /// For each diagonal.
-    known: [FxHashMap<SquareId, Lanes>; 2],
+    known: [FxHashMap<SquareId, LaneSet>; 2],
 }
 
 impl LaneMemo {
     pub fn bytes(&self) -> usize {
-        self.known.iter().map(|known| known.capacity() * size_of::<(SquareId, Lanes)>()).sum()
+        self.known.iter().map(|known| known.capacity() * size_of::<(SquareId, LaneSet)>()).sum()
     }
 
     /// `diagonal` is an index of [`Headings::DIAGONALS`](super::Headings::DIAGONALS).
@@ -48,7 +48,7 @@ impl LaneMemo {
         })
     }
 
-    fn lanes_of(&mut self, squares: &Squares, id: SquareId, level: Level, diagonal: usize) -> Lanes {
+    fn lanes_of(&mut self, squares: &Squares, id: SquareId, level: Level, diagonal: usize) -> LaneSet {
         if let Some(&lanes) = self.known[diagonal].get(&id) {
             return lanes;
         }

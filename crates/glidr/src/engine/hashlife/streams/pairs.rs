@@ -7,7 +7,7 @@ use super::{Headings, gliders, square_of};
 use crate::engine::hashlife::leaves::BATCH;
 use crate::engine::hashlife::plan::Time;
 use crate::engine::hashlife::solve::{Solver, straddling, three_by_three, two_by_two};
-use crate::engine::hashlife::store::{Level, Quarters, SquareId, Squares, Writer};
+use crate::engine::hashlife::store::{Level, Quarters, SquareId, SquareWriter, Squares};
 use crate::pattern::LEAF;
 
 const EMPTY: SquareId = SquareId::EMPTY;
@@ -18,11 +18,15 @@ fn as_quarters([first, second]: Pair, mark: SquareId) -> Quarters {
     if [first, second] == [EMPTY; 2] { [EMPTY; 4] } else { [first, second, mark, EMPTY] }
 }
 
-fn mark(writer: &mut Writer) -> SquareId {
+fn mark(writer: &mut SquareWriter) -> SquareId {
     writer.add_leaf(&[1; LEAF])
 }
 
-pub(in crate::engine::hashlife) fn join_pair(writer: &mut Writer, pair: Pair, level: Level) -> SquareId {
+pub(in crate::engine::hashlife) fn join_pair(
+    writer: &mut SquareWriter,
+    pair: Pair,
+    level: Level,
+) -> SquareId {
     let mark = mark(writer);
     writer.join(as_quarters(pair, mark), level)
 }

@@ -42,10 +42,10 @@ const EFFORT_PER_RECTANGLE: f64 = 6e-7;
 const EFFORT_PER_CELL: f64 = 3e-10;
 
 /// A tile's column and row among tiles.
-type Place = [i64; 2];
+type WidePlace = [i64; 2];
 
 /// One axis of the grid. On a finite one, the last tile may be only partly used.
-struct Axis {
+struct WideAxis {
     tile_side: i64,
     length: Option<i64>,
     wraps: bool,
@@ -60,7 +60,7 @@ struct Piece {
     length: usize,
 }
 
-impl Axis {
+impl WideAxis {
     /// What lies behind a wall is left out.
     fn pieces(&self, range: Range<i64>) -> impl Iterator<Item = Piece> {
         let on_grid = match self.length {
@@ -91,7 +91,7 @@ impl Axis {
 /// The next generation of a dirty rectangle.
 #[derive(Default)]
 struct Patch {
-    place: Place,
+    place: WidePlace,
     /// Within the tile.
     dirty: Extent,
     cells: Bitmap,
@@ -124,8 +124,8 @@ pub(super) struct WideTiles {
     /// Whether its x + y is even, counted from the grid's corner.
     has_even_origin: bool,
     side: usize,
-    axes: [Axis; 2],
-    tiles: FxHashMap<Place, Bitmap>,
+    axes: [WideAxis; 2],
+    tiles: FxHashMap<WidePlace, Bitmap>,
     /// Rectangles of the grid that hold all that the last generation changed.
     changed: Vec<Extent>,
     patches: Vec<Patch>,
@@ -137,7 +137,7 @@ impl WideTiles {
     pub fn new(setup: &Setup, state: &State) -> Result<Self> {
         let side = (RANGES_ACROSS * setup.kernel.range).next_power_of_two().max(LEAST_SIDE);
         let topology = setup.rule.topology();
-        let axes = [0, 1].map(|axis| Axis {
+        let axes = [0, 1].map(|axis| WideAxis {
             tile_side: side as i64,
             length: topology.sides[axis],
             wraps: topology.joins[axis] != Join::Wall,
@@ -167,16 +167,16 @@ impl WideTiles {
         self.setup.memory.check("the tiles engine", tiles.saturating_mul(self.tile_bytes()))
     }
 
-    fn find_or_make(&mut self, place: Place) -> &mut Bitmap {
+    fn find_or_make(&mut self, place: WidePlace) -> &mut Bitmap {
         self.tiles.entry(place).or_insert_with(|| Bitmap::new(self.setup.kernel.planes, [self.side; 2]))
     }
 
-    fn corner_of(&self, place: Place) -> [i64; 2] {
+    fn corner_of(&self, place: WidePlace) -> [i64; 2] {
         place.map(|tile| tile * self.side as i64)
     }
 
     /// The parts of a rectangle of the grid, each with its tile and how to copy it out of that.
-    fn parts(&self, [columns, rows]: Extent) -> impl Iterator<Item = (Place, Blit)> {
+    fn parts(&self, [columns, rows]: Extent) -> impl Iterator<Item = (WidePlace, Blit)> {
         self.axes[1].pieces(rows).flat_map(move |down| {
             self.axes[0].pieces(columns.clone()).map(move |across| {
                 let blit = Blit {
@@ -189,8 +189,8 @@ impl WideTiles {
         })
     }
 
-    fn dirty_rectangles(&self) -> FxHashMap<Place, Extent> {
-        let mut dirty = FxHashMap::<Place, Extent>::default();
+    fn dirty_rectangles(&self) -> FxHashMap<WidePlace, Extent> {
+        let mut dirty = FxHashMap::<WidePlace, Extent>::default();
         for changed in &self.changed {
             for (place, blit) in self.parts(widened(changed, [self.setup.kernel.range; 2])) {
                 let own =

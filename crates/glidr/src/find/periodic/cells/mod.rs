@@ -21,7 +21,7 @@ use std::sync::Arc;
 use glidr_kernel::logic::Map;
 use rustc_hash::FxHashMap;
 
-use super::backtrack::{Backtracker, Guess, Node, SearchTree};
+use super::backtrack::{Backtracker, Continuation, Guess, SearchTree};
 use crate::base::error::Result;
 use crate::base::platform::Allowance;
 use crate::find::{Motion, Place};
@@ -45,7 +45,7 @@ const CELLS_TO_CHOOSE_FROM: usize = 7;
 
 /// The search after some choices.
 #[derive(Clone, Copy)]
-struct Stage {
+struct PartialSearch {
     known_count: usize,
     first_unknown: Variable,
     /// How many variables at the start of the space's order are known.
@@ -63,7 +63,7 @@ type LastRows = (Box<[CellState]>, u8);
 struct CellTree {
     assignment: Assignment,
     /// One for each depth, the root included.
-    stages: Vec<Stage>,
+    stages: Vec<PartialSearch>,
     /// For each frontier that still had a subperiod, the fewest rows at which it was reached.
     visited: FxHashMap<LastRows, usize>,
 }
@@ -74,7 +74,7 @@ impl CellTree {
         let end_of_next_row = space.end_of_row(0);
         let assignment = Assignment::new(space);
         let known_count = assignment.known_count();
-        let root = Stage {
+        let root = PartialSearch {
             known_count,
             first_unknown: 1,
             known_in_order: 0,
@@ -143,7 +143,7 @@ impl CellTree {
     }
 
     /// Notes the frontier of a stage that has just completed a row, and says whether that is needless.
-    fn revisits(&mut self, stage: Stage) -> bool {
+    fn revisits(&mut self, stage: PartialSearch) -> bool {
         let space = self.space();
         // Generation 0 is also the last, so many rows further up.
         let Some(first_row) = stage.whole_rows.checked_sub(2 + space.motion.dy) else { return false };
@@ -160,7 +160,7 @@ impl CellTree {
     }
 
     /// Takes in the rows that have been completed.
-    fn complete_rows(&mut self, stage: &mut Stage) -> Node {
+    fn complete_rows(&mut self, stage: &mut PartialSearch) -> Continuation {
         let height = self.space().height;
         let whole_rows = self.space().rows_before(stage.first_unknown);
         // A shorter period's image of the last rows lies below the box.
@@ -171,10 +171,10 @@ impl CellTree {
         stage.whole_rows = whole_rows;
         stage.end_of_next_row = self.space().end_of_row(whole_rows);
         match (whole_rows == height, stage.subperiods == 0) {
-            (true, true) => Node::Goal,
-            (true, false) => Node::Dead,
-            (false, false) if self.revisits(*stage) => Node::Seen,
-            (false, _) => Node::Open { rows: whole_rows },
+            (true, true) => Continuation::Goal,
+            (true, false) => Continuation::Dead,
+            (false, false) if self.revisits(*stage) => Continuation::Seen,
+            (false, _) => Continuation::Open { rows: whole_rows },
         }
     }
 }
@@ -199,7 +199,7 @@ impl SearchTree for CellTree {
         self.assignment.back_to(self.stages[depth].known_count);
     }
 
-    fn choose(&mut self, choice: Guess) -> Node {
+    fn choose(&mut self, choice: Guess) -> Continuation {
         let mut stage = self.stages[self.stages.len() - 1];
         let is_possible = if self.stages.len() == 1 {
             self.begin_with(choice)
@@ -207,14 +207,14 @@ impl SearchTree for CellTree {
             self.assignment.assume(choice / 2, CellState::of(choice % 2 == 1))
         };
         if !is_possible {
-            return Node::Dead;
+            return Continuation::Dead;
         }
         let rest = &self.assignment.states[stage.first_unknown as usize..];
         stage.first_unknown +=
             rest.iter().take_while(|&&state| state != CellState::Unknown).count() as Variable;
         stage.known_count = self.assignment.known_count();
         let node = if stage.first_unknown < stage.end_of_next_row {
-            Node::Open { rows: stage.whole_rows }
+            Continuation::Open { rows: stage.whole_rows }
         } else {
             self.complete_rows(&mut stage)
         };

@@ -22,7 +22,7 @@ use crate::find::Motion;
 pub(super) struct Interleaving {
     pub period: usize,
     /// For each row number modulo the period.
-    phases: Vec<Phase>,
+    phases: Vec<RowPhase>,
     /// For each subperiod, in its order: its generations, and how far back a row is repeated.
     subperiods: Vec<[usize; 2]>,
     window: usize,
@@ -30,7 +30,7 @@ pub(super) struct Interleaving {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Phase {
+pub(super) struct RowPhase {
     generation: usize,
     /// From a row to the same one a generation later.
     pub to_successor: isize,
@@ -47,7 +47,7 @@ impl Interleaving {
         let number =
             |generation: isize| generation * upwards + generation % period * divisor as isize / period;
 
-        let mut phases = vec![Phase::default(); motion.period];
+        let mut phases = vec![RowPhase::default(); motion.period];
         for generation in 0..period {
             let step = number(generation + 1) - number(generation);
             let phase = &mut phases[number(generation).rem_euclid(period) as usize];
@@ -87,7 +87,7 @@ impl Interleaving {
     }
 
     #[inline]
-    pub fn phase(&self, number: usize) -> Phase {
+    pub fn phase(&self, number: usize) -> RowPhase {
         if self.subperiods.is_empty() { self.phases[0] } else { self.phases[number % self.period] }
     }
 

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use glidr_kernel::logic::Map;
 use rustc_hash::FxHashSet;
 
-use super::backtrack::{Backtracker, Guess, Node, SearchTree};
+use super::backtrack::{Backtracker, Continuation, Guess, SearchTree};
 use crate::base::platform::Allowance;
 use crate::find::{Motion, Place};
 pub(super) use columns::{Columns, MOST_COLUMNS};
@@ -134,13 +134,13 @@ impl<L: Lookahead> SearchTree for RowTree<L> {
         self.remembered_depth = self.remembered_depth.min(depth);
     }
 
-    fn choose(&mut self, row: Guess) -> Node {
+    fn choose(&mut self, row: Guess) -> Continuation {
         let Strip { order, columns, most_rows } = &self.strip;
         let before = self.trails[self.depth()];
         // Of a ship and its mirror image, only one is sought.
         let mirrored = if before.is_symmetric { columns.mirrored(row) } else { row };
         if mirrored < row {
-            return Node::Dead;
+            return Continuation::Dead;
         }
         self.rows.push(row);
         let trail = Trail {
@@ -154,22 +154,22 @@ impl<L: Lookahead> SearchTree for RowTree<L> {
 
         // An empty start, or a ship of all the shorter periods, leads back to the root.
         if trail.is_empty && depth >= order.cycle() {
-            return Node::Dead;
+            return Continuation::Dead;
         }
         if !trail.is_empty && trail.empty_rows_at_end >= order.window() {
             if trail.subperiods == 0 {
-                return Node::Goal;
+                return Continuation::Goal;
             }
             if trail.subperiods == order.all_subperiods() {
-                return Node::Dead;
+                return Continuation::Dead;
             }
         }
         let rows = order.whole_rows(depth - trail.empty_rows_at_end);
         if rows > *most_rows || !self.lookahead.accept(&self.rows) {
-            return Node::Dead;
+            return Continuation::Dead;
         }
         let is_seen = self.visited[self.kind_at(depth)].contains(self.window_at(depth));
-        if is_seen { Node::Seen } else { Node::Open { rows } }
+        if is_seen { Continuation::Seen } else { Continuation::Open { rows } }
     }
 
     fn remember_path(&mut self) {

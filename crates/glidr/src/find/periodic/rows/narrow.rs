@@ -30,11 +30,11 @@ pub(super) struct Narrow<const WORDS: usize> {
     tables: Arc<Tables<WORDS>>,
     order: Arc<Interleaving>,
     /// One for each row. They are kept when the search goes back, for their memory.
-    levels: Vec<Level<WORDS>>,
+    levels: Vec<RowLevel<WORDS>>,
 }
 
 #[derive(Clone)]
-struct Level<const WORDS: usize> {
+struct RowLevel<const WORDS: usize> {
     /// The rows y that have been asked about, and those of them that can lie below.
     examined: RowSet<WORDS>,
     possible: RowSet<WORDS>,
@@ -47,7 +47,7 @@ struct Level<const WORDS: usize> {
     fitting_places: Vec<u16>,
 }
 
-impl<const WORDS: usize> Level<WORDS> {
+impl<const WORDS: usize> RowLevel<WORDS> {
     fn new() -> Self {
         Self {
             examined: RowSet::EMPTY,
@@ -81,12 +81,12 @@ impl<const WORDS: usize> Level<WORDS> {
 impl<const WORDS: usize> Narrow<WORDS> {
     pub fn new(tables: Arc<Tables<WORDS>>, order: Arc<Interleaving>) -> Self {
         // Below the empty rows before the ship lies anything that leaves them empty.
-        let mut empty_row = Level::new();
+        let mut empty_row = RowLevel::new();
         let harmless = tables.lowers(0, 0, 0);
         harmless.for_each(|y| empty_row.add(y, RowSet::FULL));
         empty_row.set_fitting(harmless);
         let lead = order.lead();
-        let level = |number| if order.successor(number) < lead { empty_row.clone() } else { Level::new() };
+        let level = |number| if order.successor(number) < lead { empty_row.clone() } else { RowLevel::new() };
         Self { tables, levels: (0..lead).map(level).collect(), order }
     }
 
@@ -140,7 +140,7 @@ impl<const WORDS: usize> Lookahead for Narrow<WORDS> {
         let fitting = self.fitting(rows, earlier, rows[last]);
         self.levels[earlier].set_fitting(fitting);
         if self.levels.len() == last {
-            self.levels.push(Level::new());
+            self.levels.push(RowLevel::new());
         }
         self.levels[last].clear();
 
@@ -157,7 +157,7 @@ impl<const WORDS: usize> Lookahead for Narrow<WORDS> {
     }
 
     fn bytes(&self) -> usize {
-        let bytes = |level: &Level<WORDS>| {
+        let bytes = |level: &RowLevel<WORDS>| {
             level.below.capacity() * size_of::<RowSet<WORDS>>() + 2 * level.places.len()
         };
         self.levels.iter().map(bytes).sum()

@@ -45,8 +45,8 @@ impl<const WORDS: usize> Tables<WORDS> {
         (Self::PARTS * PART_ENTRIES + Self::ROWS * Self::ROWS) * size_of::<RowSet<WORDS>>();
 
     pub fn new(map: &Map, columns: Columns) -> Self {
-        let parts: Vec<Part> =
-            (0..Self::PARTS).map(|part| Part::new(map, columns, part, Self::PARTS)).collect();
+        let parts: Vec<ColumnTriple> =
+            (0..Self::PARTS).map(|part| ColumnTriple::new(map, columns, part, Self::PARTS)).collect();
         let mut lowers = vec![RowSet::EMPTY; Self::PARTS * PART_ENTRIES];
         for (part, table) in parts.iter().zip(lowers.chunks_mut(PART_ENTRIES)) {
             part.list_lowers(columns, table);
@@ -75,7 +75,7 @@ impl<const WORDS: usize> Tables<WORDS> {
 
     /// The bit within a word and the number of the word are two halves of the result. Just two columns of the
     /// lower row bear on both, so once those are fixed, any value of one half goes with any of the other.
-    fn list_results(parts: &[Part], columns: Columns) -> Vec<RowSet<WORDS>> {
+    fn list_results(parts: &[ColumnTriple], columns: Columns) -> Vec<RowSet<WORDS>> {
         let (low_parts, high_parts) = parts.split_at(WORD_COLUMNS / PART_COLUMNS);
         let low = Half::new(low_parts, 0..columns.count.min(WORD_COLUMNS + 1), 0);
         let high =
@@ -94,13 +94,13 @@ impl<const WORDS: usize> Tables<WORDS> {
 }
 
 /// Three columns of the result.
-struct Part {
+struct ColumnTriple {
     index: usize,
     /// For what it sees of upper, middle and lower.
     results: Vec<Row>,
 }
 
-impl Part {
+impl ColumnTriple {
     fn new(map: &Map, columns: Columns, index: usize, parts: usize) -> Self {
         let first = PART_COLUMNS * index;
         // Counted from the column before the strip. The first and the last part also watch the cells outside.
@@ -152,7 +152,7 @@ struct Half {
 impl Half {
     const FIRST_SHARED: usize = WORD_COLUMNS - 1;
 
-    fn new(parts: &[Part], columns: Range<usize>, first_own: usize) -> Self {
+    fn new(parts: &[ColumnTriple], columns: Range<usize>, first_own: usize) -> Self {
         let rows = || (0..1 << columns.len()).map(|row: Row| row << columns.start);
         let mut values = Vec::new();
         let mut results = Vec::new();

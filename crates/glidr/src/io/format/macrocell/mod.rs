@@ -17,7 +17,7 @@ mod syntax;
 mod write;
 
 use super::draft::{Draft, Loaded, check_one_pattern};
-use super::spec::{Candidate, FileFormat, Reader};
+use super::spec::{FileFormat, MarkedLine, Reader};
 use super::writer::{Encoder, Format, Writer};
 use crate::base::error::{Error, Result};
 use crate::base::text::{Lines, after};
@@ -33,7 +33,7 @@ pub(super) const FORMAT: FileFormat = FileFormat {
     writer: Some(Writer { format: Format::Macrocell, encoder: Encoder::Whole(write::write) }),
 };
 
-fn recognise(candidate: &Candidate) -> bool {
+fn recognise(candidate: &MarkedLine) -> bool {
     // The first version has the same nodes.
     candidate.opens_file_with("[M2]") || candidate.opens_file_with("[M1]")
 }

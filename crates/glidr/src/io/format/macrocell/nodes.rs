@@ -25,7 +25,7 @@ const MEDIUM_LEVEL: usize = PICTURE_LEVEL + 1;
 
 /// A node of the file.
 #[derive(Clone, Copy)]
-struct Node {
+struct FileNode {
     level: u32,
     /// Its place among the squares that are kept in the same way. 0 is empty.
     place: u32,
@@ -34,7 +34,7 @@ struct Node {
 
 pub(super) struct Nodes {
     /// By their numbers in the file, after the empty node.
-    nodes: Vec<Node>,
+    nodes: Vec<FileNode>,
     states: usize,
     planes: usize,
     small: Vec<u64>,
@@ -46,7 +46,7 @@ impl Nodes {
     pub fn new(rule: &Rule) -> Self {
         let planes = rule.planes();
         Self {
-            nodes: vec![Node { level: 0, place: 0, has_parent: true }],
+            nodes: vec![FileNode { level: 0, place: 0, has_parent: true }],
             states: rule.states(),
             planes,
             small: vec![0; planes],
@@ -78,7 +78,7 @@ impl Nodes {
             }
         }
         let place = self.add_small(&square);
-        self.nodes.push(Node { level: PICTURE_LEVEL as u32, place, has_parent: false });
+        self.nodes.push(FileNode { level: PICTURE_LEVEL as u32, place, has_parent: false });
         Ok(())
     }
 
@@ -96,7 +96,7 @@ impl Nodes {
             let quarters = self.adopt(level, children)?;
             self.add_parent(level as usize, quarters)
         };
-        self.nodes.push(Node { level, place, has_parent: false });
+        self.nodes.push(FileNode { level, place, has_parent: false });
         Ok(())
     }
 

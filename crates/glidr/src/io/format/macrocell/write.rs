@@ -18,9 +18,9 @@ use super::syntax::{PICTURE_LEVEL, PICTURE_SIDE, QUARTERS, RULE_FILE_MARK};
 use crate::pattern::{LEAF_LOG, Leaf, Pattern, Quad, Tree};
 
 /// A node's number in the file, counted from 1.
-type Number = u32;
+type NodeNumber = u32;
 
-const EMPTY: Number = 0;
+const EMPTY: NodeNumber = 0;
 
 pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     write_head(pattern, out)?;
@@ -109,10 +109,10 @@ fn first_occurrences(ids: impl IntoIterator<Item = u32>) -> Vec<u32> {
 struct NodeWriter<'a> {
     out: &'a mut dyn Write,
     has_pictures: bool,
-    last_number: Number,
-    pictures: FxHashMap<u64, Number>,
+    last_number: NodeNumber,
+    pictures: FxHashMap<u64, NodeNumber>,
     /// By level and children.
-    nodes: FxHashMap<(u32, [Number; 4]), Number>,
+    nodes: FxHashMap<(u32, [NodeNumber; 4]), NodeNumber>,
     line: Vec<u8>,
 }
 
@@ -139,7 +139,7 @@ impl NodeWriter<'_> {
     }
 
     /// The square of side 2^level at (x, y) in a leaf. For a single cell, the number is its state.
-    fn square(&mut self, leaf: &[Leaf], level: usize, [x, y]: [usize; 2]) -> io::Result<Number> {
+    fn square(&mut self, leaf: &[Leaf], level: usize, [x, y]: [usize; 2]) -> io::Result<NodeNumber> {
         if level == 0 {
             return Ok(leaf.iter().enumerate().map(|(index, plane)| (plane[y] >> x & 1) << index).sum());
         }
@@ -155,7 +155,7 @@ impl NodeWriter<'_> {
     }
 
     /// Dead cells at the end of a row and empty rows at the end are left out.
-    fn picture(&mut self, rows: [u8; PICTURE_SIDE]) -> io::Result<Number> {
+    fn picture(&mut self, rows: [u8; PICTURE_SIDE]) -> io::Result<NodeNumber> {
         let Some(last_row) = rows.iter().rposition(|&row| row != 0) else { return Ok(EMPTY) };
         let entry = match self.pictures.entry(u64::from_le_bytes(rows)) {
             Entry::Occupied(known) => return Ok(*known.get()),
@@ -173,7 +173,7 @@ impl NodeWriter<'_> {
         Ok(*entry.insert(self.last_number))
     }
 
-    fn node(&mut self, level: usize, children: [Number; 4]) -> io::Result<Number> {
+    fn node(&mut self, level: usize, children: [NodeNumber; 4]) -> io::Result<NodeNumber> {
         if children == [EMPTY; 4] {
             return Ok(EMPTY);
         }

@@ -12,7 +12,7 @@ use crate::io::format::draft::Draft;
 use crate::pattern::Point;
 
 #[derive(Default)]
-pub(super) struct Head<'a> {
+pub(super) struct RleHead<'a> {
     /// The header's x and y, true or not. They serve only to centre the pattern on a bounded grid.
     pub size: [i64; 2],
     pub position: Option<Point>,
@@ -31,7 +31,7 @@ pub(in crate::io::format) fn is_header(line: &str) -> bool {
     ["x", "y", "rule"].into_iter().any(starts_with_key)
 }
 
-impl<'a> Head<'a> {
+impl<'a> RleHead<'a> {
     /// Takes lines up to and including the first that has cells.
     pub fn read(lines: &mut Lines<'a>, draft: &mut Draft) -> Result<Self> {
         let deciding_line = lines.clone().filled().find(|(_, line)| is_header(line) || is_body(line));

@@ -17,14 +17,14 @@ mod script;
 mod write;
 
 use super::draft::{Draft, Loaded};
-use super::spec::{Candidate, FileFormat, Reader};
+use super::spec::{FileFormat, MarkedLine, Reader};
 use super::writer::{Encoder, Format, Writer};
 use crate::base::error::{Error, Result};
 use crate::base::text::{Lines, after, trimmed};
 use crate::base::warning::WarningKind;
 use crate::pattern::{Cells, Notes, placed};
 use body::{Body, is_body};
-use head::Head;
+use head::RleHead;
 pub(super) use head::is_header;
 
 pub(super) const FORMAT: FileFormat = FileFormat {
@@ -38,7 +38,7 @@ pub(super) const FORMAT: FileFormat = FileFormat {
     }),
 };
 
-fn recognise(candidate: &Candidate) -> bool {
+fn recognise(candidate: &MarkedLine) -> bool {
     let line = candidate.line;
     if is_header(line) {
         // A grid may name its rule so too.
@@ -60,7 +60,7 @@ fn is_more_than_a_grid(first_line: &str, text: &str) -> bool {
 fn read(text: &str, mut draft: Draft) -> Result<Loaded> {
     let text = split_off_rule_file(text, &mut draft);
     let mut lines = Lines::new(text);
-    let head = Head::read(&mut lines, &mut draft)?;
+    let head = RleHead::read(&mut lines, &mut draft)?;
     if !draft.is_format_forced {
         // Comments that glidr has written under a position are those of a pattern which was read already.
         let start =

@@ -47,27 +47,27 @@ fn write_body(rows: &Rows, [left, top]: [i64; 2], states: usize, out: &mut dyn W
     let mut y = top;
     for run in rows.runs() {
         if run.y > y {
-            items.add(run.y - y, Symbol::END_OF_ROW)?;
+            items.add(run.y - y, RunSymbol::END_OF_ROW)?;
             x = left;
             y = run.y;
         }
         if run.x > x {
-            items.add(run.x - x, Symbol::of_state(0, states))?;
+            items.add(run.x - x, RunSymbol::of_state(0, states))?;
         }
-        items.add(run.length, Symbol::of_state(run.state, states))?;
+        items.add(run.length, RunSymbol::of_state(run.state, states))?;
         x = run.x + run.length;
     }
-    items.add(1, Symbol::END_OF_PATTERN)?;
+    items.add(1, RunSymbol::END_OF_PATTERN)?;
     items.finish()
 }
 
 #[derive(Clone, Copy)]
-struct Symbol {
+struct RunSymbol {
     prefix: Option<u8>,
     letter: u8,
 }
 
-impl Symbol {
+impl RunSymbol {
     const END_OF_ROW: Self = Self::plain(b'$');
     const END_OF_PATTERN: Self = Self::plain(b'!');
 
@@ -100,7 +100,7 @@ struct WrappedItems<'a> {
 
 impl WrappedItems<'_> {
     #[inline]
-    fn add(&mut self, count: i64, symbol: Symbol) -> io::Result<()> {
+    fn add(&mut self, count: i64, symbol: RunSymbol) -> io::Result<()> {
         let start = self.line.len();
         match count {
             1 => {}

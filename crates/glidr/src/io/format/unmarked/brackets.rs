@@ -15,7 +15,7 @@ const CLOSING: [char; 3] = [']', '}', ')'];
 const MOST_LEVELS: usize = 2;
 
 /// An item, and the line on which it starts.
-type Item = (usize, String);
+type BracketItem = (usize, String);
 
 /// The state of reading a list, from line to line.
 #[derive(Default)]
@@ -23,14 +23,14 @@ pub(super) struct OpenList {
     /// The brackets that are open, each with its line.
     open: Vec<(char, usize)>,
     /// The item that is being read.
-    item: Item,
+    item: BracketItem,
     /// Whether no bracket has closed since the last one opened.
     is_innermost: bool,
 }
 
 impl OpenList {
     /// The items that end on this line, or `None` if the line is no part of a list.
-    pub fn items_in(&mut self, number: usize, line: &str) -> Result<Option<Vec<Item>>> {
+    pub fn items_in(&mut self, number: usize, line: &str) -> Result<Option<Vec<BracketItem>>> {
         let Some(mut rest) = (if self.open.is_empty() { from_opening(line) } else { Some(line) }) else {
             return Ok(None);
         };
@@ -102,7 +102,7 @@ impl OpenList {
         self.item.1.push(symbol);
     }
 
-    fn end_item(&mut self, items: &mut Vec<Item>) {
+    fn end_item(&mut self, items: &mut Vec<BracketItem>) {
         let (line, text) = std::mem::take(&mut self.item);
         let text = trimmed(trimmed(&text).trim_matches([',', ';']));
         if text.is_empty() {

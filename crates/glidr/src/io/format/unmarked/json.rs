@@ -27,7 +27,7 @@ pub(super) fn records<'a>(text: &'a str, draft: &mut Draft) -> Option<Result<Vec
     if items_of(document).is_none() && members_of(document).is_none() {
         return None;
     }
-    let mut place = Place { text, offset: 0, line: 1 };
+    let mut place = TextPosition { text, offset: 0, line: 1 };
     Some(list_in(document, place, draft).and_then(|list| list_as_records(list, &mut place)))
 }
 
@@ -44,7 +44,7 @@ fn string_of(value: &RawValue) -> Option<String> {
 }
 
 /// The value itself, or its one member that is a list. The other members go to the draft.
-fn list_in<'a>(value: &'a RawValue, start: Place, draft: &mut Draft) -> Result<&'a RawValue> {
+fn list_in<'a>(value: &'a RawValue, start: TextPosition, draft: &mut Draft) -> Result<&'a RawValue> {
     let Some(members) = members_of(value) else { return Ok(value) };
     let mut lists = Vec::new();
     for (name, member) in &members {
@@ -69,7 +69,7 @@ fn list_in<'a>(value: &'a RawValue, start: Place, draft: &mut Draft) -> Result<&
     }
 }
 
-fn list_as_records<'a>(list: &'a RawValue, place: &mut Place) -> Result<Vec<Record<'a>>> {
+fn list_as_records<'a>(list: &'a RawValue, place: &mut TextPosition) -> Result<Vec<Record<'a>>> {
     let mut records = Vec::new();
     let mut heading = None;
     for item in items_of(list).unwrap_or_default() {
@@ -109,13 +109,13 @@ fn list_as_records<'a>(list: &'a RawValue, place: &mut Place) -> Result<Vec<Reco
 
 /// A place in the text, which only moves forwards.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct TextPosition<'a> {
     text: &'a str,
     offset: usize,
     line: usize,
 }
 
-impl Place<'_> {
+impl TextPosition<'_> {
     /// Returns the line on which the value starts.
     fn move_to(&mut self, value: &RawValue) -> usize {
         let start = value.get().as_ptr().addr() - self.text.as_ptr().addr();

@@ -25,7 +25,7 @@ use super::draft::{Draft, Loaded};
 use super::spec::{FileFormat, Reader};
 use crate::base::error::{Error, Result};
 use crate::base::message::quoted;
-use crate::base::problem::{Choice, Problem};
+use crate::base::problem::Choice;
 use crate::base::warning::WarningKind;
 use reading::{Flaw, Reading, Sheet, Standing};
 use records::{Record, RecordKind};
@@ -54,7 +54,7 @@ pub(super) fn read(text: &str, formats: &[&'static FileFormat], mut draft: Draft
     });
     let reading = match assumed.map(|format| explain(format, &sheet)) {
         Some(Ok(reading)) => reading,
-        Some(Err(Flaw::Damage(error) | Flaw::Decisive(error))) => {
+        Some(Err(Flaw::Damage(error) | Flaw::TwoMeanings(error) | Flaw::Decisive(error))) => {
             choose(&sheet, formats).ok().filter(|reading| reading.board.size != [0; 2]).ok_or(error)?
         }
         Some(Err(Flaw::OtherFormat)) | None => choose(&sheet, formats)?,
@@ -78,20 +78,20 @@ fn explain(format: &FileFormat, sheet: &Sheet) -> Result<Reading, Flaw> {
 fn choose(sheet: &Sheet, formats: &[&'static FileFormat]) -> Result<Reading> {
     let mut readings = Vec::new();
     let mut flaws = Vec::new();
+    let mut doubt = None;
     for &format in formats {
         match explain(format, sheet) {
             Ok(reading) => readings.push((format, reading)),
             Err(Flaw::Decisive(error)) => return Err(error),
             Err(Flaw::Damage(error)) => flaws.push(error),
+            Err(Flaw::TwoMeanings(error)) => doubt = Some(error),
             Err(Flaw::OtherFormat) => {}
         }
     }
 
     let best = readings.iter().map(|(_, reading)| reading.standing).max().unwrap_or(Standing::Sound);
-    // A grid with two meanings is still a grid, so another format must not take it unasked.
-    let offers_grid = |flaw: &&Error| matches!(flaw.problem(), Problem::Ambiguous { choices, .. } if choices.contains(&Choice::Format(grid::FORMAT.key)));
-    if let Some(doubt) = flaws.iter().find(offers_grid).filter(|_| best != Standing::Conventional) {
-        return Err(doubt.clone());
+    if let Some(doubt) = doubt.filter(|_| best != Standing::Conventional) {
+        return Err(doubt);
     }
     readings.retain(|(_, reading)| reading.standing == best);
     readings.dedup_by(|(_, later), (_, earlier)| later.rows == earlier.rows);

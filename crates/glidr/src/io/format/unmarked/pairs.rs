@@ -122,10 +122,10 @@ struct List<'a> {
 
 impl<'a> List<'a> {
     fn read(sheet: &Sheet<'a>) -> Result<Self, Flaw> {
-        let is_entry = |record: &&Record| record.is_data_in_list() && Columns::named_in(record).is_none();
+        let is_entry = |record: &&Record| record.is_data_in_list() && ColumnOrder::named_in(record).is_none();
         let entries = sheet.records.iter().filter(is_entry);
         let mut opening = sheet.records.iter().take_while(|record| record.numbers().nth(1).is_none());
-        let heading = opening.find_map(Columns::named_in);
+        let heading = opening.find_map(ColumnOrder::named_in);
         let mut columns = heading.unwrap_or_default();
         // pandas numbers the rows, in a column that has no name.
         let last = entries.clone().next_back().ok_or(Flaw::OtherFormat)?;
@@ -219,7 +219,7 @@ fn check_remarks(records: &[Record], first_cell: &Record) -> Result<()> {
 
 /// Which of an entry's numbers is which.
 #[derive(Clone, Copy)]
-struct Columns {
+struct ColumnOrder {
     x: usize,
     y: usize,
     state: Option<usize>,
@@ -228,13 +228,13 @@ struct Columns {
     skipped: usize,
 }
 
-impl Default for Columns {
+impl Default for ColumnOrder {
     fn default() -> Self {
         Self { x: 0, y: 1, state: None, count: 2, skipped: 0 }
     }
 }
 
-impl Columns {
+impl ColumnOrder {
     /// If the record is a heading such as `row,col` or `# x y state`.
     fn named_in(record: &Record) -> Option<Self> {
         if record.numbers().next().is_some() {

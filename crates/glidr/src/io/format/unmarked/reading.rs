@@ -58,6 +58,8 @@ pub(in crate::io::format) enum Flaw {
     OtherFormat,
     /// This is what is wrong, if no other format explains the text.
     Damage(Error),
+    /// The text is of this format, but in two ways. Only a [conventional](Standing::Conventional) reading overrules that.
+    TwoMeanings(Error),
     /// This is what is wrong, and by convention the text is of no other format.
     Decisive(Error),
 }

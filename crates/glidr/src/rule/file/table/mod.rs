@@ -47,7 +47,7 @@ pub(super) struct Table {
 }
 
 pub(super) fn read(lines: &[Line]) -> Result<Table> {
-    let mut reader = Reader::default();
+    let mut reader = TableReader::default();
     for line in lines {
         reader.read_line(line.text).map_err(|error| error.at_line(line.number))?;
     }
@@ -64,17 +64,17 @@ pub(super) fn read(lines: &[Line]) -> Result<Table> {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct TableReader<'a> {
     table: Table,
     arrangements: Vec<Arrangement>,
-    variables: FxHashMap<&'a str, Variable>,
+    variables: FxHashMap<&'a str, TableVariable>,
     /// The inputs of the transitions so far. A later one with the same could never win.
     seen: FxHashSet<[SetId; INPUTS]>,
     /// How many transitions there would be with those included.
     spelled_out: usize,
 }
 
-struct Variable {
+struct TableVariable {
     set: SetId,
     /// In the order in which they are written.
     values: Vec<SetId>,
@@ -86,7 +86,7 @@ struct BoundVariable<'a> {
     values: Vec<SetId>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TableReader<'a> {
     fn check_settings(&self) -> Result<()> {
         if self.table.states == 0 || self.arrangements.is_empty() {
             return Err(Error::invalid("a table must open with n_states, neighborhood and symmetries"));
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        self.variables.insert(name, Variable { set: self.table.sets.id_of(set), values });
+        self.variables.insert(name, TableVariable { set: self.table.sets.id_of(set), values });
         Ok(())
     }
 

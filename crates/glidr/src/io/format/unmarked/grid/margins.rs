@@ -1,6 +1,6 @@
 //! What stands round the rows of a grid: ornaments, a size, and the labels that a spreadsheet puts on rows and columns.
 
-use super::symbols::{Layout, Symbol, unquoted};
+use super::symbols::{Separation, Symbol, unquoted};
 use crate::base::error::{Error, Result};
 use crate::base::message::quoted;
 use crate::io::format::numbers::{is_numeric, is_padded};
@@ -80,16 +80,16 @@ pub(super) fn check_is_title(head: &[&Record], [width, height]: [u64; 2]) -> Res
 }
 
 /// What a line above the rows says about their columns.
-pub(super) struct Heading {
+pub(super) struct ColumnHeading {
     /// Whether the first column numbers the rows.
     pub has_index: bool,
     /// Whether it has nothing but numbers, and so could be a row.
     pub is_bare: bool,
 }
 
-impl Heading {
+impl ColumnHeading {
     /// `None` if the line does not label `columns` columns. An error if it names them, as a table of records does.
-    pub fn of(record: &Record, layout: Layout, columns: usize) -> Result<Option<Self>> {
+    pub fn of(record: &Record, layout: Separation, columns: usize) -> Result<Option<Self>> {
         let fields: Vec<String> =
             layout.fields(&record.text).into_iter().map(|field| unquoted(field).to_lowercase()).collect();
         let has_corner =
@@ -105,7 +105,7 @@ impl Heading {
             return Ok(Some(Self { has_index, is_bare: !has_index && is_numeric(&labels[0]) }));
         }
         let is_name = |label: &String| Symbol::of_field(label).is_none() && !label.contains(' ');
-        let names_columns = matches!(layout, Layout::Delimited(_)) && labels.iter().skip(1).all(is_name);
+        let names_columns = matches!(layout, Separation::Delimited(_)) && labels.iter().skip(1).all(is_name);
         if names_columns && labels[labels.len() - 1].starts_with(char::is_alphabetic) {
             return Err(board_on_each_row(record));
         }

@@ -26,9 +26,9 @@ use crate::io::format::numbers::is_padded;
 use crate::io::format::spec::{FileFormat, Reader};
 use crate::pattern::{CellRun, Rows};
 use alphabet::{Alphabet, Meaning};
-use margins::Heading;
+use margins::ColumnHeading;
 use spacing::Drawing;
-use symbols::{Layout, Symbol};
+use symbols::{Separation, Symbol};
 
 pub(in crate::io::format) const FORMAT: FileFormat = FileFormat {
     name: "a grid",
@@ -42,18 +42,18 @@ pub(in crate::io::format) const FORMAT: FileFormat = FileFormat {
 const LEAST_WIDTH_WITH_STATES: usize = 3;
 
 fn explain(sheet: &Sheet) -> Result<Reading, Flaw> {
-    let mut grid = Grid::find(sheet)?;
+    let mut grid = TextGrid::find(sheet)?;
     let (alphabet, has_blanks) = grid.alphabet()?;
     let meaning = alphabet.meaning(has_blanks, sheet)?;
     let draws_dead_cells = alphabet.draws_dead_cells(&meaning);
     let is_picture = !alphabet.is_numeric()
-        || (!draws_dead_cells && (has_blanks || matches!(grid.layout, Layout::Delimited(_))));
+        || (!draws_dead_cells && (has_blanks || matches!(grid.layout, Separation::Delimited(_))));
     if draws_dead_cells {
         grid.drop_empty_rows_round_it();
-        grid.blanks_are_cells = grid.layout != Layout::Packed;
+        grid.blanks_are_cells = grid.layout != Separation::Packed;
     }
     let is_lone_line =
-        grid.rows.len() == 1 && grid.layout == Layout::Packed && !is_padded(&grid.rows[0].text);
+        grid.rows.len() == 1 && grid.layout == Separation::Packed && !is_padded(&grid.rows[0].text);
     if grid.rows.is_empty() || (is_lone_line && !alphabet.is_known() && !sheet.is_forced) {
         return Err(Flaw::OtherFormat);
     }
@@ -65,7 +65,8 @@ fn explain(sheet: &Sheet) -> Result<Reading, Flaw> {
     }
     let (rows, size) = drawing.spaced(sheet)?;
     let stated_size = grid.stated_size(size, is_picture)?;
-    let has_padded_row = grid.layout == Layout::Packed && grid.rows.iter().any(|row| is_padded(&row.text));
+    let has_padded_row =
+        grid.layout == Separation::Packed && grid.rows.iter().any(|row| is_padded(&row.text));
     Ok(Reading {
         rows,
         board: BoardSize {
@@ -82,11 +83,11 @@ fn explain(sheet: &Sheet) -> Result<Reading, Flaw> {
     })
 }
 
-struct Grid<'a> {
+struct TextGrid<'a> {
     /// The lines of numbers above the rows.
     head: Vec<&'a Record<'a>>,
     rows: Vec<&'a Record<'a>>,
-    layout: Layout,
+    layout: Separation,
     /// Whether the first column numbers the rows.
     has_index: bool,
     /// Where dead cells have a symbol, blanks only indent or spread a picture.
@@ -94,11 +95,11 @@ struct Grid<'a> {
     planes: usize,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> TextGrid<'a> {
     fn find(sheet: &Sheet<'a>) -> Result<Self, Flaw> {
         let mut head = margins::without_ornaments(sheet.records);
         let rows = head.split_off(margins::possible_head(&head));
-        let layout = Layout::of(&rows);
+        let layout = Separation::of(&rows);
         let planes = sheet.rule.planes();
         let mut grid = Self { head, rows, layout, has_index: false, blanks_are_cells: true, planes };
         let last = grid.rows.iter().rev().find(|row| row.words().next().is_some()).or(grid.rows.last());
@@ -127,7 +128,7 @@ impl<'a> Grid<'a> {
         let sample = || self.rows.iter().rev().take(SAMPLE);
         let narrow = sample().filter(|row| (1..LEAST_WIDTH_WITH_STATES).contains(&row.numbers().count()));
         let signs: BTreeSet<char> = sample().flat_map(|row| row.text.trim().chars()).collect();
-        let is_drawn = self.layout == Layout::Packed && signs.len() <= 2;
+        let is_drawn = self.layout == Separation::Packed && signs.len() <= 2;
         !is_drawn
             && 2 * narrow.count() > sample().count()
             && !sample().flat_map(|row| row.numbers()).all(is_cells)
@@ -160,11 +161,11 @@ impl<'a> Grid<'a> {
         let first = self.head.first().unwrap_or(&self.rows[0]).line();
         let title = sheet.records.iter().rev().find(|record| record.line() < first && !record.is_comment());
         if let Some(title) = title
-            && let Some(heading) = Heading::of(title, self.layout, columns)?
+            && let Some(heading) = ColumnHeading::of(title, self.layout, columns)?
         {
             self.has_index = heading.has_index;
         } else if let Some(&record) = self.head.last().or(self.rows.first().filter(|_| self.rows.len() > 1))
-            && let Some(heading) = Heading::of(record, self.layout, columns)?
+            && let Some(heading) = ColumnHeading::of(record, self.layout, columns)?
             && !(heading.is_bare && self.cells(record)?.iter().all(|&cell| is_state(cell, sheet)))
         {
             self.has_index = heading.has_index;
@@ -230,7 +231,7 @@ impl<'a> Grid<'a> {
     fn check_remarks(&self, records: &[Record], alphabet: &Alphabet) -> Result<()> {
         let lines = self.rows[0].line()..self.rows[self.rows.len() - 1].line();
         for remark in records.iter().filter(|record| record.kind == RecordKind::Remark && !record.is_item) {
-            let symbols = Layout::Packed.cells(&remark.text).unwrap_or_default();
+            let symbols = Separation::Packed.cells(&remark.text).unwrap_or_default();
             let symbols: Vec<_> = symbols.into_iter().filter(|&symbol| !is_filler(symbol)).collect();
             let known = symbols.iter().filter(|&&symbol| alphabet.contains(symbol)).count();
             if 2 * known >= symbols.len() && !remark.is_comment() {
@@ -255,7 +256,7 @@ impl<'a> Grid<'a> {
             lines: Vec::new(),
             width: 0,
             is_picture,
-            has_blank_cells: !draws_dead_cells && self.layout == Layout::Packed,
+            has_blank_cells: !draws_dead_cells && self.layout == Separation::Packed,
             is_rectangle: draws_dead_cells,
             has_dead_row: false,
         };

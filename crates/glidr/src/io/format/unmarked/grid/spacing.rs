@@ -8,7 +8,7 @@
 use crate::base::error::{Error, Result};
 use crate::base::problem::Choice;
 use crate::io::format::draft::several_patterns;
-use crate::io::format::unmarked::reading::Sheet;
+use crate::io::format::unmarked::reading::{Flaw, Sheet};
 use crate::pattern::{CellRun, Rows};
 
 /// With fewer rows, one blank line is no sign of a habit.
@@ -32,7 +32,7 @@ pub(super) struct Drawing {
 impl Drawing {
     /// The cells in their places, and the size of the board. A caller who asks for a grid says that blanks
     /// which could be spacing are; one who asks for plaintext, that they are dead cells.
-    pub fn spaced(self, sheet: &Sheet) -> Result<(Rows, [u64; 2])> {
+    pub fn spaced(self, sheet: &Sheet) -> Result<(Rows, [u64; 2]), Flaw> {
         let gaps = || self.lines.windows(2).map(|pair| pair[1] - pair[0] - 1);
         let is_double_spaced =
             self.lines.len() > 1 && gaps().all(|gap| gap == 1 || (self.is_picture && gap % 2 == 1));
@@ -44,13 +44,16 @@ impl Drawing {
         if (is_spread || (is_double_spaced && !is_plainly_so)) && !sheet.is_forced {
             let blanks = if is_spread { "every second column" } else { "every second line" };
             let cause = format!("{blanks} is blank, which is spacing in a grid, and dead cells in plaintext");
-            return Err(Error::ambiguous(cause, ["grid", "plaintext"].map(Choice::Format)));
+            return Err(Flaw::TwoMeanings(Error::ambiguous(
+                cause,
+                ["grid", "plaintext"].map(Choice::Format),
+            )));
         }
         let first_gap = gaps().position(|gap| gap > 0).filter(|_| !is_double_spaced);
         if let Some(row) = first_gap
             && (!self.is_picture || (self.is_rectangle && self.has_dead_row))
         {
-            return Err(several_patterns(self.lines[row + 1]));
+            return Err(several_patterns(self.lines[row + 1]).into());
         }
         if first_gap.is_none() && !is_spread {
             return Ok((self.rows, [self.width, self.lines.len() as u64]));

@@ -67,7 +67,7 @@ pub(super) fn unquoted(field: &str) -> &str {
 
 /// What lies between the cells of a row.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Layout {
+pub(super) enum Separation {
     /// As in CSV. A field may be empty.
     Delimited(char),
     /// Blanks, between numbers or quoted symbols.
@@ -76,7 +76,7 @@ pub(super) enum Layout {
     Packed,
 }
 
-impl Layout {
+impl Separation {
     /// From the one that fewest lines fit by chance.
     const ALL: [Self; 5] =
         [Self::Delimited(','), Self::Delimited(';'), Self::Delimited('\t'), Self::Spaced, Self::Packed];
