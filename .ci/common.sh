@@ -3,8 +3,10 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# These save minutes of building, and Mesa need not look for a desktop.
-export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false NODEVICE_SELECT=1
+# Nothing is built twice here, and one unit to a crate is optimised once where several are optimised twice.
+export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_CODEGEN_UNITS=1
+# Mesa need not look for a desktop.
+export NODEVICE_SELECT=1
 
 # Installs whichever of these Debian packages are missing.
 need_packages() {

@@ -22,7 +22,7 @@ const FLAGS = [
 
 execFileSync("cargo", ["build", "--locked", "--package", "glidr-wasm", "--profile", "site", "--target", TARGET], {
   cwd: ROOT,
-  env: { ...process.env, RUSTFLAGS: FLAGS.join(" ") },
+  env: { ...process.env, RUSTFLAGS: [...FLAGS, process.env.RUSTFLAGS ?? ""].join(" ") },
   stdio: "inherit",
 });
 
