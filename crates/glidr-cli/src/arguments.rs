@@ -151,7 +151,7 @@ impl Goal {
 
 #[derive(Args)]
 pub struct Resources {
-    /// The algorithm: auto, sparse, tiles, grid, hashlife, streamlife or gpu. All give the same cells
+    /// The algorithm: auto, sparse, tiles, changes, grid, hashlife, streamlife or gpu. All give the same cells
     #[arg(long, default_value_t, help_heading = "Engine")]
     engine: EngineKind,
 

@@ -43,6 +43,7 @@ mod recipe;
 mod scratch;
 mod shuffle;
 mod square;
+mod square_pair;
 pub mod stack;
 mod strip;
 mod sums;
@@ -170,7 +171,7 @@ impl Kernel {
             Method::Life => 1,
             Method::Totalistic(_) => 3,
             Method::CountingBands { .. } => 3 + self.planes,
-            Method::ShufflingBands { .. } => 5 + self.planes,
+            Method::ShufflingBands { .. } => 8 + self.planes,
             #[cfg(target_arch = "x86_64")]
             Method::PermutingBands { states, .. } => {
                 if *states == 2 {
@@ -180,9 +181,9 @@ impl Kernel {
                 }
             }
             method => match (self.programs(), method) {
-                (Some(programs), _) => 4 + programs[Parity::Even].len() / 2,
+                (Some(programs), _) => 4 + programs[Parity::Even].len(),
                 (None, Method::Sums(_)) => 100 + self.range,
-                (None, _) => 2000,
+                (None, _) => 400,
             },
         }
     }
@@ -193,12 +194,17 @@ impl Kernel {
         matches!(self.method, Method::Lookup(_))
     }
 
+    /// A table's rule, for an engine that works out single cells.
+    pub fn cell_rule(&self) -> Option<Arc<dyn CellRule>> {
+        if let Method::Lookup(rule) = &self.method { Some(rule.clone()) } else { None }
+    }
+
     /// Whether it has [`step_rectangle`](Self::step_rectangle).
     pub fn has_sums(&self) -> bool {
         matches!(self.method, Method::Sums(_))
     }
 
-    /// Whether it has [`step_square`](Self::step_square).
+    /// Whether it has [`step_squares`](Self::step_squares).
     #[inline]
     pub fn is_circuit(&self) -> bool {
         matches!(self.method, Method::Life | Method::Totalistic(_))
@@ -253,14 +259,14 @@ impl Kernel {
         dispatch!(self.level, simd => sums[parity].step_rectangle(simd, rectangle, scratch))
     }
 
-    /// The middle of a square of four leaves, in reading order, at most 16 generations later.
-    pub fn step_square(&self, quarters: [&Leaf; 4], generations: usize, middle: &mut Leaf) {
+    /// The middles of squares of four leaves, in reading order, at most 16 generations later.
+    pub fn step_squares(&self, squares: &[[&Leaf; 4]], generations: usize, middles: &mut [Leaf]) {
         match &self.method {
             Method::Life => {
-                dispatch!(self.level, simd => square::step(simd, Life, quarters, generations, middle))
+                dispatch!(self.level, simd => square_pair::step_all(simd, Life, squares, generations, middles))
             }
             Method::Totalistic(polynomial) => {
-                dispatch!(self.level, simd => square::step(simd, polynomial, quarters, generations, middle))
+                dispatch!(self.level, simd => square_pair::step_all(simd, polynomial, squares, generations, middles))
             }
             _ => unreachable!("only circuits step squares"),
         }

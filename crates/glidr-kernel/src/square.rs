@@ -13,7 +13,7 @@ pub type Leaf = [u32; 32];
 
 const SIDE: usize = 64;
 /// The cells between the edge and the middle.
-const BORDER: u32 = 16;
+pub(crate) const BORDER: u32 = 16;
 /// The 32-bit lanes that one row takes.
 const ROW_LANES: usize = 2;
 
@@ -126,6 +126,6 @@ fn next_generation<S: Simd, const N: usize>(simd: S, circuit: impl Circuit<S>, c
 
 /// [`Row::of_lanes`] for 64-bit lanes.
 #[inline(always)]
-fn summed<S: Simd>(simd: S, cells: S::u64s) -> Row<S> {
+pub(crate) fn summed<S: Simd>(simd: S, cells: S::u64s) -> Row<S> {
     Row::new(simd, (cells + cells).bitcast(), cells.bitcast(), (cells >> 1).bitcast())
 }

@@ -30,26 +30,14 @@ pub(crate) struct Patience {
     pub divisor: u64,
 }
 
-impl Patience {
-    /// Each wait is twice the last.
-    pub const DOUBLING: Self = Self { least: 1, divisor: 1 };
-}
-
-/// The remembered state. If it matches the present one, its age is the period.
-pub(crate) struct Earlier<'a, State> {
-    pub state: &'a State,
-    pub age: u64,
-}
-
 impl<State> Brent<State> {
     pub fn new(patience: Patience) -> Self {
         Self { patience, remembered: None, remembered_at: 0 }
     }
 
-    /// What the state at `step` should be compared with.
-    pub fn earlier(&self, step: u64) -> Option<Earlier<'_, State>> {
-        let state = self.remembered.as_ref()?;
-        Some(Earlier { state, age: step - self.remembered_at })
+    /// What later states should be compared with.
+    pub fn earlier(&self) -> Option<&State> {
+        self.remembered.as_ref()
     }
 
     /// Whether the state at `step` should be remembered, once it has been compared.
@@ -91,10 +79,10 @@ mod tests {
         let mut step = 0;
         loop {
             let state = if step < lead_in { step } else { lead_in + (step - lead_in) % period };
-            if let Some(earlier) = brent.earlier(step)
-                && *earlier.state == state
+            if let Some(earlier) = brent.earlier()
+                && *earlier == state
             {
-                return (step, earlier.age);
+                return (step, step - brent.remembered_at);
             }
             if brent.is_due(step) {
                 brent.remember(step, || Ok::<_, ()>(state)).unwrap();
@@ -105,8 +93,8 @@ mod tests {
 
     #[test]
     fn brents_method_finds_the_least_period() {
-        assert_eq!(first_match(Patience::DOUBLING, 3, 5), (12, 5));
-        for patience in [Patience::DOUBLING, Patience { least: 32, divisor: 4 }] {
+        assert_eq!(first_match(Patience { least: 1, divisor: 1 }, 3, 5), (12, 5));
+        for patience in [Patience { least: 1, divisor: 1 }, Patience { least: 32, divisor: 4 }] {
             for lead_in in [0, 1, 100] {
                 for period in [1, 2, 33, 500] {
                     assert_eq!(first_match(patience, lead_in, period).1, period);

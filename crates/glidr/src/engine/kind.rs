@@ -20,6 +20,8 @@ pub enum EngineKind {
     /// HashLife with the pattern in two layers, for long glider streams that pass each other; B/S rules without
     /// B0 or B1, on the unbounded plane.
     StreamLife,
+    /// Only the cells next to those that have just changed; rule tables on the unbounded plane.
+    Changes,
 }
 
 /// What an engine's time depends on, which is all that `auto` needs to know about it.
@@ -29,6 +31,8 @@ pub(super) enum CostFollows {
     Population,
     /// The places where something changes.
     Activity,
+    /// The cells that change, one by one.
+    ChangedCells,
     /// The whole grid.
     Area,
     /// The same, on a device that is slow to find and to read.

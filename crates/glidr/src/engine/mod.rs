@@ -11,6 +11,7 @@
 pub(crate) mod arrays;
 mod auto;
 pub(crate) mod board;
+mod changes;
 pub(crate) mod evolution;
 #[cfg(feature = "gpu")]
 mod gpu;

@@ -14,6 +14,7 @@ const ENGINES: &[Spec] = &[
     super::auto::SPEC,
     super::sparse::SPEC,
     super::tiles::SPEC,
+    super::changes::SPEC,
     super::grid::SPEC,
     super::hashlife::SPEC,
     super::hashlife::STREAMLIFE_SPEC,

@@ -156,7 +156,7 @@ impl Follower {
     /// How the pattern has come back, if it is now a copy of the start or of the remembered snapshot.
     fn recurrence(&mut self, recent: &Brent<Snapshot>) -> Result<Option<Recurrence>> {
         let time = self.history.time();
-        let candidates = [Some(&self.start), recent.earlier(time).map(|earlier| earlier.state)];
+        let candidates = [Some(&self.start), recent.earlier()];
         let has_same_population =
             |earlier: &Snapshot| self.history.population_at(earlier.time) == self.history.population();
         if !candidates.into_iter().flatten().any(has_same_population) {

@@ -10,6 +10,8 @@
 //! ```
 
 mod policy;
+#[cfg(test)]
+mod recorder;
 mod repetition;
 
 use std::cell::Cell;
@@ -53,6 +55,19 @@ fn roughly(count: &BigUint) -> f64 {
     count.to_f64().map_or(LARGEST_COUNT, |count| count.min(LARGEST_COUNT))
 }
 
+fn facts_of(setup: &Setup, state: &State) -> Facts {
+    let engines = EngineKind::able(&setup.rule).filter_map(|kind| Some((kind, kind.cost_follows()?)));
+    let size = setup.rule.topology().size();
+    Facts {
+        engines: engines.collect(),
+        area: size.map_or(f64::INFINITY, |[width, height]| width as f64 * height as f64),
+        spread: state.cells.spread(),
+        squares_to_expand: state.cells.squares_to_expand(),
+        kernel_cost: setup.kernel.cost() as f64,
+        threads: setup.workers.count() as f64,
+    }
+}
+
 struct Auto {
     setup: Setup,
     policy: Box<dyn Policy>,
@@ -78,16 +93,7 @@ struct Auto {
 
 impl Auto {
     fn new(setup: &Setup, state: &State) -> Self {
-        let engines = EngineKind::able(&setup.rule).filter_map(|kind| Some((kind, kind.cost_follows()?)));
-        let size = setup.rule.topology().size();
-        let facts = Facts {
-            engines: engines.collect(),
-            area: size.map_or(f64::INFINITY, |[width, height]| width as f64 * height as f64),
-            spread: state.cells.spread(),
-            squares_to_expand: state.cells.squares_to_expand(),
-            kernel_cost: setup.kernel.cost() as f64,
-            threads: setup.workers.count() as f64,
-        };
+        let facts = facts_of(setup, state);
         let policy = policy::new(&facts);
         Self {
             setup: Setup { accepts_software_gpu: false, ..setup.clone() },
@@ -96,7 +102,7 @@ impl Auto {
             has_started: false,
             spare: None,
             failures: Vec::new(),
-            cycle: if facts.has_hashlife() { None } else { Some(CycleWatch::new(false)) },
+            cycle: if facts.has_hashlife() { None } else { Some(CycleWatch::new(&setup.rule, false)) },
             first_generation: state.generation.clone(),
             horizon: BigUint::ZERO,
             is_stepwise: false,
@@ -157,10 +163,12 @@ impl Auto {
         if !self.has_started {
             self.move_to(self.engine.kind())?;
         }
-        self.skip_cycles(target)?;
+        if let Some(cycle) = self.cycle.as_ref().and_then(CycleWatch::cycle) {
+            cycle.skip(self.engine.as_mut(), target)?;
+        }
         let start = self.generation().clone();
         let policy_stop = BigUint::from_f64(generations).map(|generations| &start + generations);
-        let watch = self.cycle.as_mut().filter(|cycle| cycle.period().is_none());
+        let watch = self.cycle.as_mut().filter(|cycle| cycle.cycle().is_none());
         let cycle_stop = watch.as_ref().map(|cycle| &start + cycle.until_look());
         let stop = policy_stop.iter().chain(&cycle_stop).fold(target, Ord::min);
 
@@ -211,17 +219,6 @@ impl Auto {
         self.looks.set(self.looks.get().saturating_add(1));
     }
 
-    fn skip_cycles(&mut self, target: &BigUint) -> Result<()> {
-        let Some(period) = self.cycle.as_ref().and_then(CycleWatch::period) else { return Ok(()) };
-        let remaining = target - self.generation();
-        if remaining >= period.into() {
-            let mut state = self.engine.snapshot()?;
-            state.generation = target - remaining % period;
-            self.engine.load(&state)?;
-        }
-        Ok(())
-    }
-
     fn survey(&mut self) -> Result<Observation> {
         Ok(Observation::Surveyed { spread: self.engine.snapshot()?.cells.spread() })
     }
@@ -237,7 +234,7 @@ impl Auto {
 
     fn restart_cycle_watch(&mut self) {
         if let Some(cycle) = &mut self.cycle {
-            *cycle = CycleWatch::new(is_on_device(self.engine.kind()));
+            *cycle = CycleWatch::new(&self.setup.rule, is_on_device(self.engine.kind()));
         }
     }
 

@@ -205,11 +205,12 @@ impl LeafStepper {
                 |layout| self.step_in_windows(layout, kernel, batch, stride),
             );
         }
-        for ([nw, ne, sw, se], middle) in batch.iter().zip(self.middles.as_chunks_mut().0) {
-            let leaves =
+        let mut squares = [[&[0; LEAF]; 4]; BATCH];
+        for (square, [nw, ne, sw, se]) in squares.iter_mut().zip(batch) {
+            *square =
                 [&nw.as_chunks().0[0], &ne.as_chunks().0[0], &sw.as_chunks().0[0], &se.as_chunks().0[0]];
-            kernel.step_square(leaves, stride.generations, middle);
         }
+        kernel.step_squares(&squares[..batch.len()], stride.generations, self.middles.as_chunks_mut().0);
     }
 
     /// Small squares share a window, since each spoils no more of its neighbour than the edge would.

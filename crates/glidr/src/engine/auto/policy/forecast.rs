@@ -1,11 +1,9 @@
-//! What tiles would spend on a job, allowing for a pattern that grows.
+//! What the direct engine would spend on a job, allowing for a pattern that grows.
 
 /// Growth is judged over a stretch in which the generations rose by this factor.
 const BASELINE: f64 = 4.0;
-/// A slighter rise is more likely to be chance than growth.
-const LEAST_POWER: f64 = 0.3;
-/// Nothing grows faster than an area.
-const GREATEST_POWER: f64 = 2.0;
+/// Faster growth seldom lasts.
+const GREATEST_POWER: f64 = 1.0;
 /// Keeps powers of a count finite.
 const FURTHEST: f64 = 1e90;
 
@@ -15,8 +13,7 @@ struct CostSample {
     cost_per_generation: f64,
 }
 
-/// The cost of a generation is taken to be a power of the generations run: 0 for a machine, 1 for a gun,
-/// and 2 for a breeder.
+/// The cost of a generation is taken to be a power of the generations run: 0 for a machine, and 1 for a gun.
 pub(super) struct Forecast {
     latest: CostSample,
     power: f64,
@@ -37,9 +34,7 @@ impl Forecast {
         {
             let rise = self.latest.cost_per_generation / earlier.cost_per_generation;
             let power = rise.ln() / (generation / earlier.generation).ln();
-            if power >= LEAST_POWER {
-                self.power = power.min(GREATEST_POWER);
-            }
+            self.power = power.clamp(0.0, GREATEST_POWER);
         }
         self.history.push(self.latest);
     }
@@ -49,11 +44,6 @@ impl Forecast {
         self.observe(generation.max(1.0), self.latest.cost_per_generation * factor);
     }
 
-    /// For `count` generations, if the pattern grew no more.
-    pub fn cost_without_growth(&self, count: f64) -> f64 {
-        self.latest.cost_per_generation * count
-    }
-
     /// For `count` generations that follow the first `done`.
     pub fn cost(&self, done: f64, count: f64) -> f64 {
         let CostSample { generation, cost_per_generation } = self.latest;
@@ -61,6 +51,6 @@ impl Forecast {
         let total_until = |end: f64| {
             cost_per_generation * generation * (end.min(FURTHEST) / generation).powf(exponent) / exponent
         };
-        (total_until(done + count) - total_until(done)).max(self.cost_without_growth(count))
+        (total_until(done + count) - total_until(done)).max(cost_per_generation * count)
     }
 }

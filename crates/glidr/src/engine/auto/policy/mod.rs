@@ -6,6 +6,7 @@
 //! - An engine that remembers may be slow for long and then faster without limit. Choosing it is [speculation].
 //! - The others have a nearly constant cost, so short [trials] tell which is fastest.
 
+mod calibration;
 mod forecast;
 mod interface;
 mod rounds;

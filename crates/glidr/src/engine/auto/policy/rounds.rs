@@ -37,7 +37,7 @@ impl Rounds {
     }
 
     /// Of the present round.
-    pub fn length(&self) -> f64 {
+    fn length(&self) -> f64 {
         self.earlier_generations.max(self.first_length)
     }
 

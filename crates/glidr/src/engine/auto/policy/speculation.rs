@@ -1,14 +1,15 @@
-//! Choosing between tiles and HashLife.
+//! Choosing between a *direct* engine, which computes every generation, and HashLife.
 //!
-//! The cost of tiles is easy to foresee. HashLife may be slow for long, and then faster without limit, so the only way
-//! to know is to give it the pattern and limit what that may waste.
+//! The direct engine is tiles or, if a trial shows it to be faster, the changes engine. Its cost is easy to foresee.
+//! HashLife may be slow for long, and then faster without limit, so the only way to know is to give it the pattern and
+//! limit what that may waste.
 //!
-//! Both run in rounds, each as long as all before it. Tiles go first, which gives a [forecast](Forecast) of the whole
-//! job. HashLife then makes an attempt. After each round its speed-up is known: the forecast for that round, divided by
-//! its own cost. While that is below 1 it runs up a loss, which may reach a share of the whole job:
+//! Both run in rounds, each as long as all before it. The direct engine goes first, which gives a [forecast](Forecast) of
+//! the whole job. HashLife then makes an attempt. After each round its speed-up is known: the forecast for that round,
+//! divided by its own cost. While that is below 1 it runs up a loss, which may reach a share of the whole job:
 //!
 //! ```text
-//!   cost |            . tiles
+//!   cost |            . direct
 //!        |  _,--------.------- HashLife, when it pays off
 //!        | /  |    .
 //!        |/ loss .             if the loss passes the limit, the pattern goes back,
@@ -16,58 +17,49 @@
 //!        +---------------- generations
 //! ```
 //!
-//! The share is larger while the speed-up is rising fast enough to win. A long job has so large a limit that HashLife
-//! keeps it. A failed attempt is made again later, since the pattern may have settled. None is made while the pattern
-//! is dying down, since tiles are then getting faster and there is nothing lasting to remember. While HashLife has the
-//! pattern, a copy goes to tiles now and then, to keep the forecast true.
+//! The share is small while the speed-up is hopeless. A long job has so large a limit that HashLife keeps it. A failed
+//! attempt is made again later, since the pattern may have settled. None is made while the pattern is dying down, since
+//! there is nothing lasting to remember. While HashLife has the pattern, a copy goes to the direct engine now and then, to
+//! keep the forecast true.
 //!
-//! All costs are [counted work](Measurement::effort), so a busy machine changes no decision.
+//! Costs are [counted work](Measurement::effort), which a busy machine does not change. The clock only
+//! [calibrates](Calibration) one engine's against the other's. Each constant here earns its place in the
+//! [replay](super::tests) of real patterns.
 
+use super::calibration::Calibration;
 use super::forecast::Forecast;
-use super::interface::{Decision, Facts, Measurement, Observation, Policy, TRIAL_GENERATIONS, cost_to_move};
+use super::interface::{
+    Decision, Facts, Measurement, Observation, Policy, TRIAL_GENERATIONS, Trial, cost_to_move,
+};
 use super::rounds::{Round, Rounds};
 use super::streams::HashEngines;
 use crate::engine::EngineKind;
 use crate::engine::kind::{CostFollows, slowdown_of_tiles};
 
-/// The share of the job that one attempt may lose: its speed-up times a factor, within limits;
-/// and more while its speed-up promises a win.
-const SHARE_PER_SPEED_UP: f64 = 0.4;
-const LEAST_SHARE: f64 = 0.04;
-const GREATEST_SHARE: f64 = 0.15;
-const PROMISING_SHARE: f64 = 0.2;
-/// The share that all attempts together may lose.
+/// The share of the job that HashLife's attempts may lose together, and that one may lose for each unit of its speed-up.
 const TOTAL_SHARE: f64 = 0.22;
-/// The power of a forecast's growth that counts towards the size of the job.
-const TRUST_IN_GROWTH: f64 = 0.7;
-/// A failed attempt is made again when the pattern is so many times as old, or the job so many times as large.
-const RETRY_GROWTH: f64 = 2.0;
+const SHARE_PER_SPEED_UP: f64 = 0.6;
+/// A failed attempt is made again when the pattern is so many times as old.
+const RETRY_GROWTH: f64 = 3.0;
 /// What speed-up is taken to be before it is known.
 const FIRST_SPEED_UP: f64 = 0.25;
 /// With this much speed-up HashLife needs no rounds, and may take steps as long as it likes.
-const CLEAR_WIN: f64 = 2.5;
-/// The speed-up is expected to go on rising from round to round as it has, but by no more than this.
-const STEEPEST_TREND: f64 = 2.0;
-/// The generations of a first round. HashLife's is longer, and at least a share of all that has been run.
-const FIRST_TILES_ROUND: f64 = 16.0;
+const CLEAR_WIN: f64 = 16.0;
+/// The generations of a first round.
+const FIRST_DIRECT_ROUND: f64 = 16.0;
 const FIRST_HASHLIFE_ROUND: f64 = 64.0;
-const FIRST_HASHLIFE_SHARE: f64 = 0.06;
+/// A trial may cost this share of the effort since the last.
+const TRIAL_SHARE: f64 = 0.1;
 
-/// The forecast is checked whenever the effort has grown by the first share, if that costs less than the
-/// second share of the growth.
-const CHECK_GROWTH: f64 = 1.0;
-const CHECK_SHARE: f64 = 0.04;
-
-/// A pattern is dying down if a round leaves less than these shares of its population or its cost.
+/// A pattern is dying down if a round leaves less than this share of its population.
 const DYING_POPULATION: f64 = 0.95;
-const DYING_COST: f64 = 0.8;
-/// In fewer squares than this those swing at random, and a failed attempt is cheap.
-const LEAST_DYING_SPREAD: f64 = 100.0;
+/// In fewer squares than this the population swings at random, and a failed attempt is cheap.
+const LEAST_DYING_SPREAD: f64 = 50.0;
 
 /// A tree goes straight to HashLife if spelling it out would cost this much.
 const DEAR_MOVE: f64 = 5e-3;
 /// So does any pattern whose kernel is this dear, since even the first rounds would cost more than a move.
-const DEAR_KERNEL: f64 = 200.0;
+const DEAR_KERNEL: f64 = 400.0;
 /// What tiles hold for each square of 32x32 cells.
 const BYTES_PER_SQUARE: f64 = 600.0;
 /// HashLife is asked how it is getting on at least and at most this often, in seconds.
@@ -86,7 +78,9 @@ enum Knowledge {
 }
 
 pub(super) struct Speculation {
-    tiles: EngineKind,
+    /// The faster of the engines that compute every generation, and the other until it has had its trial.
+    direct: EngineKind,
+    untried: Option<EngineKind>,
     hash_engines: HashEngines,
     first: EngineKind,
     holder: Option<EngineKind>,
@@ -98,6 +92,8 @@ pub(super) struct Speculation {
     rounds: Rounds,
     is_asleep: bool,
     forecast: Forecast,
+    direct_clock: Calibration,
+    hash_clock: Calibration,
     /// The squares that hold something.
     spread: f64,
     knowledge: Knowledge,
@@ -117,7 +113,8 @@ impl Speculation {
         let starts_on_hashlife =
             cost_to_move(facts.squares_to_expand) > DEAR_MOVE || facts.kernel_cost >= DEAR_KERNEL;
         Self {
-            tiles,
+            direct: tiles,
+            untried: facts.engine_whose_cost(CostFollows::ChangedCells),
             hash_engines: HashEngines::new(
                 hashlife,
                 facts.engine_whose_cost(CostFollows::NoveltyOfEachStream),
@@ -127,11 +124,13 @@ impl Speculation {
             failed: Vec::new(),
             generations: 0.0,
             effort: 0.0,
-            rounds: Rounds::new(FIRST_TILES_ROUND),
+            rounds: Rounds::new(FIRST_DIRECT_ROUND),
             is_asleep: false,
             forecast: Forecast::new(
                 facts.cost_of_tiles(facts.spread.max(1.0)) * slowdown_of_tiles(facts.spread),
             ),
+            direct_clock: Calibration::default(),
+            hash_clock: Calibration::default(),
             spread: facts.spread,
             knowledge: Knowledge::Measured,
             effort_at_check: 0.0,
@@ -142,20 +141,21 @@ impl Speculation {
         }
     }
 
-    fn cost_on_tiles(&self, generations: f64) -> f64 {
+    fn direct_cost(&self, generations: f64) -> f64 {
         self.forecast.cost(self.generations, generations)
     }
 
-    /// What a loss is measured against. Growth often stops, so it counts only in part.
+    /// What a loss is measured against.
     fn whole_job(&self, future: f64) -> f64 {
-        let without_growth = self.forecast.cost_without_growth(future).max(f64::MIN_POSITIVE);
-        let growth = self.cost_on_tiles(future) / without_growth;
-        self.effort + without_growth * growth.powf(TRUST_IN_GROWTH)
+        self.effort + self.direct_cost(future)
     }
 
-    fn while_on_tiles(&self, future: f64) -> Decision {
+    fn while_direct(&self, future: f64) -> Decision {
         if self.is_asleep {
             return RUN_TO_THE_END;
+        }
+        if let Some(rival) = self.untried.filter(|_| self.can_afford_trial()) {
+            return Decision::Try(rival);
         }
         if self.is_worth_an_attempt(future) {
             return Decision::MoveTo(self.hash_engines.best());
@@ -165,47 +165,43 @@ impl Speculation {
 
     fn is_worth_an_attempt(&self, future: f64) -> bool {
         let Some([before, last]) = self.rounds.last_two() else { return false };
-        let is_dying = last.population < DYING_POPULATION * before.population
-            || last.cost_per_generation() < DYING_COST * before.cost_per_generation();
-        if (is_dying && self.spread >= LEAST_DYING_SPREAD) || self.failed.contains(&self.hash_engines.best())
-        {
-            return false;
-        }
-        let there_and_back = 2.0 * cost_to_move(self.spread);
-        let job = self.whole_job(future);
-        let has_waited =
-            self.generations >= RETRY_GROWTH * self.moved_at || LEAST_SHARE * job >= RETRY_GROWTH * self.loss;
-        let room = (GREATEST_SHARE * job).min(TOTAL_SHARE * job - self.loss);
-        has_waited && room > 2.0 * there_and_back && self.cost_on_tiles(future) > 4.0 * there_and_back
+        let is_dying =
+            last.population < DYING_POPULATION * before.population && self.spread >= LEAST_DYING_SPREAD;
+        let has_waited = self.generations >= RETRY_GROWTH * self.moved_at;
+        let room = TOTAL_SHARE * self.whole_job(future) - self.loss;
+        has_waited
+            && !is_dying
+            && room > cost_to_move(self.spread)
+            && !self.failed.contains(&self.hash_engines.best())
     }
 
     fn while_on_hashlife(&self, future: f64) -> Decision {
-        if self.failed.contains(&self.tiles) {
+        if self.failed.contains(&self.direct) {
             return RUN_TO_THE_END;
         }
         // A forecast that is never checked could let HashLife look better and better.
         match self.knowledge {
             Knowledge::Stale if self.is_check_due() => return Decision::Survey,
-            Knowledge::Surveyed if self.is_check_due() => return Decision::Try(self.tiles),
+            Knowledge::Surveyed if self.is_check_due() => {
+                return Decision::Try(self.untried.unwrap_or(self.direct));
+            }
             _ => {}
         }
 
         let speed_up = self.rounds.last().map_or(FIRST_SPEED_UP, |round| self.speed_up(round));
         let generations = if speed_up >= CLEAR_WIN { f64::INFINITY } else { self.rounds.generations_left() };
         // An unfinished step is expected to do as well as the last round, but can save no more than it covers.
-        let credit = (self.unfinished * speed_up).min(self.cost_on_tiles(generations.min(future)));
+        let credit = (self.unfinished * speed_up).min(self.direct_cost(generations.min(future)));
         let loss = self.loss + self.unfinished - credit;
-        let usual_share = (SHARE_PER_SPEED_UP * speed_up).clamp(LEAST_SHARE, GREATEST_SHARE);
-        let share = if self.is_promising(future) { PROMISING_SHARE } else { usual_share };
         let job = self.whole_job(future);
-        let limit = (self.earlier_loss + share * job).min(TOTAL_SHARE * job);
+        let limit = (self.earlier_loss + SHARE_PER_SPEED_UP * speed_up * job).min(TOTAL_SHARE * job);
         let room = limit + cost_to_move(self.spread) - loss;
         if room > 0.0 {
-            let seconds = room.min(CHECK_GROWTH * self.effort).clamp(SHORTEST_RUN, LONGEST_RUN);
+            let seconds = room.min(self.effort).clamp(SHORTEST_RUN, LONGEST_RUN);
             return Decision::Run { generations, seconds };
         }
-        // The pattern may have grown since tiles had it.
-        if self.knowledge == Knowledge::Stale { Decision::Survey } else { Decision::MoveTo(self.tiles) }
+        // The pattern may have grown since the direct engine had it.
+        if self.knowledge == Knowledge::Stale { Decision::Survey } else { Decision::MoveTo(self.direct) }
     }
 
     fn speed_up(&self, round: Round) -> f64 {
@@ -213,38 +209,34 @@ impl Speculation {
             / round.effort.max(f64::MIN_POSITIVE)
     }
 
-    /// Whether HashLife would do the rest of the job for less, if its speed-up kept to its trend.
-    fn is_promising(&self, future: f64) -> bool {
-        let Some([before, last]) = self.rounds.last_two() else { return false };
-        let mut speed_up = self.speed_up(last);
-        let trend = (speed_up / self.speed_up(before)).clamp(1.0, STEEPEST_TREND);
-        let mut cost = 0.0;
-        let mut covered = 0.0;
-        let mut round = self.rounds.length();
-        while covered < future {
-            speed_up *= trend;
-            cost += self.forecast.cost(self.generations + covered, round.min(future - covered)) / speed_up;
-            covered += round;
-            round *= 2.0;
-        }
-        cost < self.cost_on_tiles(future) + cost_to_move(self.spread)
-    }
-
+    /// The forecast is checked whenever the effort has doubled.
     fn is_check_due(&self) -> bool {
-        self.effort > (1.0 + CHECK_GROWTH) * self.effort_at_check && self.can_afford_trial()
+        self.effort > 2.0 * self.effort_at_check && self.can_afford_trial()
     }
 
     fn can_afford_trial(&self) -> bool {
-        let trial = cost_to_move(self.spread) + self.cost_on_tiles(TRIAL_GENERATIONS);
-        trial < CHECK_SHARE * (self.effort - self.effort_at_check)
+        let trial = cost_to_move(self.spread) + self.direct_cost(TRIAL_GENERATIONS);
+        trial < TRIAL_SHARE * (self.effort - self.effort_at_check)
+    }
+
+    /// All costs are kept in the units of the direct engine.
+    fn in_direct_effort(&mut self, measurement: &Measurement) -> Measurement {
+        if self.holder == Some(self.direct) {
+            self.direct_clock.observe(measurement.seconds, measurement.effort);
+            return *measurement;
+        }
+        self.hash_clock.observe(measurement.seconds, measurement.effort);
+        let effort = measurement.effort * self.hash_clock.in_units_of(&self.direct_clock);
+        Measurement { effort, ..*measurement }
     }
 
     fn ran(&mut self, measurement: &Measurement) {
-        let saved = self.cost_on_tiles(measurement.generations);
+        let measurement = &self.in_direct_effort(measurement);
+        let saved = self.direct_cost(measurement.generations);
         self.generations += measurement.generations;
         self.effort += measurement.effort;
         let finished_round = self.rounds.add(measurement, self.generations);
-        if self.holder == Some(self.tiles) {
+        if self.holder == Some(self.direct) {
             self.is_asleep = measurement.is_asleep;
             self.spread = measurement.memory / BYTES_PER_SQUARE;
             if let Some(round) = finished_round {
@@ -266,10 +258,8 @@ impl Speculation {
         }
         self.earlier_loss = self.loss;
         self.moved_at = self.generations;
-        // A power of two suits HashLife.
-        let hashlife_round =
-            (FIRST_HASHLIFE_SHARE * self.generations).max(FIRST_HASHLIFE_ROUND).log2().round().exp2();
-        self.rounds = Rounds::new(if engine == self.tiles { FIRST_TILES_ROUND } else { hashlife_round });
+        self.rounds =
+            Rounds::new(if engine == self.direct { FIRST_DIRECT_ROUND } else { FIRST_HASHLIFE_ROUND });
         self.checked();
     }
 
@@ -283,8 +273,16 @@ impl Speculation {
         }
     }
 
-    fn tried(&mut self, effort_per_generation: f64) {
-        if effort_per_generation.is_finite() {
+    fn tried(&mut self, Trial { engine, effort_per_generation, seconds_per_generation, .. }: Trial) {
+        if self.untried.take().is_some() && effort_per_generation < self.direct_cost(1.0) {
+            self.direct = engine;
+            self.direct_clock = Calibration::default();
+        }
+        if engine == self.direct && effort_per_generation.is_finite() {
+            self.direct_clock.observe(
+                seconds_per_generation * TRIAL_GENERATIONS,
+                effort_per_generation * TRIAL_GENERATIONS,
+            );
             self.forecast.observe(self.generations + TRIAL_GENERATIONS, effort_per_generation);
         }
         self.checked();
@@ -304,15 +302,16 @@ impl Policy for Speculation {
     fn decide(&self, future: f64) -> Decision {
         let holder = self.holder.unwrap_or(self.first);
         if self.failed.contains(&holder) {
-            return Decision::MoveTo(if holder == self.tiles {
+            return Decision::MoveTo(if holder == self.direct {
                 self.hash_engines.best()
             } else {
-                self.tiles
+                self.direct
             });
         }
         match self.holder {
             None => Decision::MoveTo(self.first),
-            Some(holder) if holder == self.tiles => self.while_on_tiles(future),
+            Some(holder) if holder == self.direct => self.while_direct(future),
+            Some(holder) if !self.hash_engines.include(holder) => Decision::MoveTo(self.direct),
             Some(holder) if holder != self.hash_engines.best() => Decision::MoveTo(self.hash_engines.best()),
             Some(_) => self.while_on_hashlife(future),
         }
@@ -323,7 +322,7 @@ impl Policy for Speculation {
             Observation::Moved(engine) => self.moved_to(engine),
             Observation::Ran(measurement) => self.ran(&measurement),
             Observation::Surveyed { spread } => self.surveyed(spread),
-            Observation::Tried(trial) => self.tried(trial.effort_per_generation),
+            Observation::Tried(trial) => self.tried(trial),
             Observation::Failed(engine) => {
                 self.failed.push(engine);
                 self.hash_engines.failed(engine);

@@ -2,22 +2,14 @@
 //!
 //! ```text
 //! if most of HashLife's work goes into streams that pass each other, take StreamLife
-//! so too if much of it does, and longer steps no longer help
 //! if that has spent many times as much and is slower than HashLife was, go back for good
 //! ```
 
 use super::interface::Measurement;
 use crate::engine::EngineKind;
 
-/// Shares of HashLife's work. StreamLife takes two or three times as long over the rest, so the second is where it
-/// breaks even. The share rises with the length of a step, so the first will soon be the second.
-const MANY_STREAMS: f64 = 0.4;
+/// A share of HashLife's work. StreamLife takes about three times as long over the rest, so here it breaks even.
 const MOSTLY_STREAMS: f64 = 0.7;
-
-/// HashLife has stalled if a generation still costs this share of what it did in the steps before, or if one step
-/// has cost so many times as much as all of those.
-const STALLED_COST: f64 = 0.6;
-const STALLED_STEP: f64 = 3.0;
 
 /// StreamLife has to learn all again, so it is judged only after so many times the effort that HashLife had.
 const PATIENCE: f64 = 4.0;
@@ -28,34 +20,16 @@ struct Work {
     effort: f64,
 }
 
-/// How plain HashLife is getting on.
-#[derive(Clone, Copy, Default)]
-struct Course {
-    finished: Work,
-    /// The effort since a step was last finished.
-    unfinished: f64,
-    last_cost_per_generation: Option<f64>,
-    passing_streams: f64,
-}
-
-impl Course {
-    /// Says whether it has stalled.
-    fn add(&mut self, measurement: &Measurement) -> bool {
-        self.passing_streams = measurement.passing_streams.unwrap_or(self.passing_streams);
-        self.unfinished += measurement.effort;
-        if measurement.generations == 0.0 {
-            return self.finished.generations > 0.0 && self.unfinished > STALLED_STEP * self.finished.effort;
-        }
-        let cost = self.unfinished / measurement.generations;
-        self.finished.generations += measurement.generations;
-        self.finished.effort += std::mem::take(&mut self.unfinished);
-        self.last_cost_per_generation.replace(cost).is_some_and(|before| cost >= STALLED_COST * before)
+impl Work {
+    fn add(&mut self, measurement: &Measurement) {
+        self.generations += measurement.generations;
+        self.effort += measurement.effort;
     }
 }
 
 #[derive(Clone, Copy)]
 enum Stage {
-    Plain(Course),
+    Plain(Work),
     Layered { before: Work, since: Work },
     Decided(EngineKind),
 }
@@ -68,7 +42,7 @@ pub(super) struct HashEngines {
 
 impl HashEngines {
     pub fn new(plain: EngineKind, layered: Option<EngineKind>) -> Self {
-        let stage = if layered.is_some() { Stage::Plain(Course::default()) } else { Stage::Decided(plain) };
+        let stage = if layered.is_some() { Stage::Plain(Work::default()) } else { Stage::Decided(plain) };
         Self { plain, layered: layered.unwrap_or(plain), stage }
     }
 
@@ -81,21 +55,21 @@ impl HashEngines {
         }
     }
 
+    pub fn include(&self, engine: EngineKind) -> bool {
+        engine == self.plain || engine == self.layered
+    }
+
     /// Hears of a stretch of work by the best one.
     pub fn ran(&mut self, measurement: &Measurement) {
         match &mut self.stage {
-            Stage::Plain(course) => {
-                let has_stalled = course.add(measurement);
-                let enough_streams = if has_stalled { MANY_STREAMS } else { MOSTLY_STREAMS };
-                if course.passing_streams >= enough_streams {
-                    let before =
-                        Work { effort: course.finished.effort + course.unfinished, ..course.finished };
-                    self.stage = Stage::Layered { before, since: Work::default() };
+            Stage::Plain(before) => {
+                before.add(measurement);
+                if measurement.passing_streams.is_some_and(|share| share >= MOSTLY_STREAMS) {
+                    self.stage = Stage::Layered { before: *before, since: Work::default() };
                 }
             }
             Stage::Layered { before, since } => {
-                since.generations += measurement.generations;
-                since.effort += measurement.effort;
+                since.add(measurement);
                 let is_judged = since.effort > PATIENCE * before.effort && measurement.generations > 0.0;
                 if is_judged && since.generations * before.effort < before.generations * since.effort {
                     self.stage = Stage::Decided(self.plain);
@@ -140,7 +114,7 @@ mod tests {
                 hash_engines.ran(&work(generations, share));
             }
             assert_eq!(hash_engines.best(), HashLife);
-            hash_engines.ran(&work(100.0, 0.6));
+            hash_engines.ran(&work(100.0, 0.8));
             assert_eq!(hash_engines.best(), StreamLife);
             for _ in 0..30 {
                 hash_engines.ran(&work(pace, 0.6));

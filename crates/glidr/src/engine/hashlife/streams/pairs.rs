@@ -228,7 +228,7 @@ impl Solver<'_> {
                     *row = first | second;
                 }
             }
-            self.kernel.step_square(union.each_ref(), stride.generations, rest);
+            self.kernel.step_squares(&[union.each_ref()], stride.generations, std::slice::from_mut(rest));
             *northbound = gliders::northbound_in_middle(
                 &square_of(union.each_ref().map(|leaf| &leaf[..])),
                 stride.generations,
