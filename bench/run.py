@@ -22,6 +22,7 @@ from typing import NamedTuple
 
 import auto
 import collection
+import long_runs
 import sparse
 import summaries
 from peers import (
@@ -232,6 +233,7 @@ def machine() -> Iterator[str]:
 
 TABLES: dict[str, Callable[[], Iterator[str]]] = {
     "machine": machine,
+    "long": long_runs.table,
     "collection": collection.table,
     "life": life,
     "deep": deep,

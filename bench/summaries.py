@@ -15,8 +15,11 @@ RACES = {
 
 def headlines() -> Iterator[str]:
     yield header("Job", "Peer", "Speed-up")
+    worst, *others, median = read_table(PERFORMANCE, "long")
+    job = f"{len(others) + 1} long runs from Golly's collection"
+    yield row(job, "Golly", f"{median['Speed-up']} in the median, and {worst['Speed-up']} at worst")
     everything = read_table(PERFORMANCE, "collection")[-1]
-    job = f"{everything['Files']} patterns of Golly's collection"
+    job = f"{everything['Files']} short runs over Golly's collection"
     yield row(job, "Golly", f"{everything['Geometric mean']} on average, and {everything['Worst']} at worst")
     for name, (job, peer) in RACES.items():
         speed_ups = sorted({record["Speed-up"] for record in read_table(PERFORMANCE, name)}, key=float)

@@ -208,3 +208,14 @@ fn an_engine_that_is_loaded_again_is_as_good_as_new() {
         }
     }
 }
+
+#[test]
+fn the_changes_engine_leaves_no_trail_behind_a_moving_cell() {
+    const FLYING_EAST: &str =
+        "@RULE East\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,0,0,0,1,1\n1,0,0,0,0,0";
+    let cell: Pattern = format!("x = 1, y = 1, rule = East\no!\n{FLYING_EAST}").parse().unwrap();
+    let mut engine = start(&cell, EngineKind::Changes, 1);
+    advance(engine.as_mut(), 300_000u32);
+    assert_eq!(engine.bounds(), cell.shift(300_000, 0).unwrap().bounds());
+    assert!(engine.memory() < 2 << 20, "{}", engine.memory());
+}

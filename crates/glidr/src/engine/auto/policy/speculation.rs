@@ -59,7 +59,7 @@ const LEAST_DYING_SPREAD: f64 = 50.0;
 /// A tree goes straight to HashLife if spelling it out would cost this much.
 const DEAR_MOVE: f64 = 5e-3;
 /// So does any pattern whose kernel is this dear, since even the first rounds would cost more than a move.
-const DEAR_KERNEL: f64 = 400.0;
+const DEAR_KERNEL: f64 = 60.0;
 /// What tiles hold for each square of 32x32 cells.
 const BYTES_PER_SQUARE: f64 = 600.0;
 /// HashLife is asked how it is getting on at least and at most this often, in seconds.
