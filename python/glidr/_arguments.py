@@ -37,6 +37,12 @@ def count(name: str, value: Count) -> int:
     return _native.parse_count(value) if isinstance(value, str) else whole(name, value, bits=None)
 
 
+def most_generations(generations: SupportsIndex | None) -> int:
+    """A limit that may be of any size, or missing."""
+    no_limit: int = 2**63
+    return no_limit if generations is None else min(whole("generations", generations, bits=None), no_limit)
+
+
 def rule_bearer(rule: str, rules_dir: StrPath | None = None) -> _native.Pattern:
     """An empty pattern in that rule."""
     # A rule string always means the same, and its kernel is worth keeping. A .rule file may have been edited.

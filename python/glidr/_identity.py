@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, fields
+from typing import Any
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -43,10 +44,20 @@ class Identity:
 
     @staticmethod
     def _from_json(text: str) -> Identity:
-        given = json.loads(text)
-        for pair in given.keys() & {"displacement", "box"}:
-            given[pair] = tuple(given[pair])
-        return Identity(**{field.name: given.get(field.name) for field in fields(Identity)})
+        return Identity._from_fields(json.loads(text))
+
+    @staticmethod
+    def _from_fields(given: dict[str, Any]) -> Identity:
+        # The constructor of a frozen class would take longer than identifying a small pattern does.
+        identity = object.__new__(Identity)
+        values = vars(identity)
+        values.update(_NO_FIELDS)
+        values.update(given)
+        del values["rule"]
+        for pair in ("displacement", "box"):
+            if pair in given:
+                values[pair] = tuple(given[pair])
+        return identity
 
     def __repr__(self) -> str:
         shown = []
@@ -55,3 +66,6 @@ class Identity:
             if value is not None:
                 shown.append(f"{field.name}={value!r}")
         return f"Identity({', '.join(shown)})"
+
+
+_NO_FIELDS = dict.fromkeys(field.name for field in fields(Identity))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, final
 
 from . import _native
-from ._arguments import Count, Rectangle, StrPath, count, positive, rectangle, rule_bearer, warn, whole
+from ._arguments import Count, Rectangle, StrPath, count, most_generations, positive, rectangle, rule_bearer, warn, whole
 from ._arrays import as_cells, as_counts, as_states, states_of
 from ._identity import Identity
 from ._image import Image, draw
@@ -15,8 +15,6 @@ from ._image import Image, draw
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, DTypeLike, NDArray
-
-_NO_LIMIT = 2**63
 
 
 class Bounds(NamedTuple):
@@ -201,10 +199,27 @@ class Pattern:
 
     def identify(self, *, generations: int | None = None, timeout: float = 20) -> Identity:
         """What it is and what becomes of it. Past so many generations or seconds, the kind is "unknown"."""
-        most = _NO_LIMIT
-        if generations is not None:
-            most = min(whole("generations", generations, bits=None), _NO_LIMIT)
-        return Identity._from_json(self._core.identify(most, timeout))
+        return Identity._from_json(_native.identify(self._core, most_generations(generations), timeout))
+
+    def orientations(self) -> list[Pattern]:
+        """Its different turns and mirror images that the rule treats alike, itself first, with the same top-left corner."""
+        return [Pattern._of(image) for image in self._core.orientations()]
+
+    def phases(self) -> list[Pattern]:
+        """Each generation of one period of a still life, an oscillator or a spaceship."""
+        return [Pattern._of(phase) for phase in self._core.phases()]
+
+    def canonical(self) -> Pattern:
+        """One form for all its places and orientations. For one form of all the phases too, take the apgcode."""
+        return Pattern._of(self._core.canonical())
+
+    def grow(self, distance: int = 1) -> Pattern:
+        """In state 1, every cell that is at most `distance` from one of its own in x and in y."""
+        return Pattern._of(self._core.grow(whole("distance", distance, bits=32)))
+
+    def rewind(self, generations: Count = 1) -> Pattern:
+        """So many generations earlier, for still lifes, oscillators and spaceships that have not met in that time."""
+        return Pattern._of(self._core.rewind(whole("generations", count("generations", generations))))
 
     def period_map(self, theme: Literal["light", "dark"] = "light") -> tuple[Pattern, dict[int, str]]:
         """An oscillator's cells in a colour for each period, ready to be drawn, and the colour of each period."""

@@ -1,4 +1,6 @@
-"""Finding predecessors, still lifes, spaceships and oscillators, in isotropic rules with two states and no B0.
+"""Finding predecessors, still lifes, spaceships, oscillators, syntheses and rules.
+
+They are sought in isotropic rules with two states and no B0.
 
 Every function takes `count`, for several different patterns, `timeout` in seconds, `threads`, and `memory` in bytes.
 If the time runs out first, it raises `Timeout`.
@@ -14,7 +16,7 @@ from ._arguments import StrPath, positive, rule_bearer, whole
 from ._pattern import Pattern
 from ._signals import unwinding_on_signals
 
-__all__ = ["Finding", "Timeout", "oscillator", "predecessor", "spaceship", "still_life"]
+__all__ = ["Finding", "Timeout", "oscillator", "predecessor", "rule", "spaceship", "still_life", "synthesis"]
 
 
 @dataclass(frozen=True)
@@ -100,11 +102,7 @@ def spaceship(
     It lies in an upright strip of full `width`, or in a box of `size`; with neither, the room grows. The search goes
     on from `checkpoint` if that exists, and writes it every `checkpoint_every` seconds and however it ends.
     """
-    if speed is None and period is not None and displacement is not None:
-        dx, dy = map(operator.index, displacement)
-        speed = f"({dx},{dy})c/{whole('period', period)}"
-    elif speed is None or period is not None or displacement is not None:
-        raise ValueError("give a speed, or a period and a displacement")
+    speed = _speed(speed, period, displacement)
     finder = _within_room(_native.Finder.periodic(rule_bearer(rule, rules_dir), speed), width, size, symmetry)
     if checkpoint is not None:
         finder = finder.checkpoint(checkpoint, checkpoint_every)
@@ -127,6 +125,58 @@ def oscillator(
     """A pattern that has exactly this period as a whole. The room is as for `spaceship`."""
     finder = _native.Finder.periodic(rule_bearer(rule, rules_dir), f"(0,0)c/{whole('period', period)}")
     return _find(_within_room(finder, width, size, symmetry), count, timeout, threads, memory)
+
+
+def synthesis(
+    target: Pattern,
+    gliders: int | None = None,
+    *,
+    window: int = 128,
+    count: int = 1,
+    timeout: float = math.inf,
+    threads: int | None = None,
+    memory: int | None = None,
+) -> Finding:
+    """The fewest gliders, and at most `gliders`, that come from afar and leave `target` and nothing else.
+
+    Each meets the reaction within `window` generations of its start.
+    """
+    finder = _native.Finder.synthesis(target._core, positive("gliders", gliders, bits=32), whole("window", window, bits=32))
+    return _find(finder, count, timeout, threads, memory)
+
+
+def rule(
+    pattern: Pattern,
+    speed: str | None = None,
+    *,
+    period: int | None = None,
+    displacement: tuple[int, int] | None = None,
+    between: tuple[str, str] | None = None,
+    count: int = 1,
+    timeout: float = math.inf,
+    threads: int | None = None,
+    memory: int | None = None,
+) -> Finding:
+    """`pattern` in a rule in which it has that speed in some direction, or with only a period is an oscillator.
+
+    The rule lies `between` the two that are given. The answer's `identify()` has the whole range of such rules.
+    """
+    if speed is None and displacement is None:
+        displacement = (0, 0)
+    finder = _native.Finder.rule(pattern._core, _speed(speed, period, displacement))
+    if between is not None:
+        least, most = between
+        finder = finder.between(rule_bearer(least), rule_bearer(most))
+    return _find(finder, count, timeout, threads, memory)
+
+
+def _speed(speed: str | None, period: int | None, displacement: tuple[int, int] | None) -> str:
+    if speed is None and period is not None and displacement is not None:
+        dx, dy = map(operator.index, displacement)
+        return f"({dx},{dy})c/{whole('period', period)}"
+    if speed is None or period is not None or displacement is not None:
+        raise ValueError("give a speed, or a period and a displacement")
+    return speed
 
 
 def _within_margin(finder: _native.Finder, margin: int | None) -> _native.Finder:

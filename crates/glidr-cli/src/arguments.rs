@@ -84,7 +84,7 @@ impl Reading {
         load(&self.loader(), input)
     }
 
-    fn loader(&self) -> Loader {
+    pub fn loader(&self) -> Loader {
         let mut loader = self.rule_finder().seed(self.seed).density(self.density);
         if let Some(rule) = &self.rule {
             loader = loader.rule(rule);

@@ -2,6 +2,7 @@
 //! should use the `glidr` crate.
 
 mod arguments;
+mod collide;
 mod convert;
 mod failure;
 mod find;
@@ -20,6 +21,7 @@ mod search;
 mod shell;
 mod sparse;
 mod stop;
+mod stream;
 mod values;
 mod view;
 
@@ -69,7 +71,9 @@ enum Command {
     Identify(identify::Identify),
     /// Take a census of random soups
     Search(search::Search),
-    /// Find a predecessor, a still life, a spaceship or an oscillator
+    /// List the ways for gliders to hit one another or a target, and what each leaves
+    Collide(collide::Collide),
+    /// Find a predecessor, a still life, a spaceship, an oscillator, a glider synthesis or a rule
     Find(Box<find::Find>),
     /// List the built-in patterns
     #[command(aliases = ["list", "ls", "patterns"])]
@@ -92,6 +96,7 @@ impl Command {
             Self::Plot(plot) => plot.execute(),
             Self::Identify(identify) => identify.execute(),
             Self::Search(search) => search.execute(),
+            Self::Collide(collide) => collide.execute(),
             Self::Find(find) => find.execute(),
             Self::Names(names) => names.execute(),
             Self::Completions(completions) => completions.execute(Arguments::command()),

@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use console::Term;
-use glidr::{Census, Rule};
+use glidr::{Census, Identity, Pattern, Rule};
+use glidr_viewer::wording::verdict;
 pub use glidr_viewer::wording::{grouped, object_name};
 use serde_json::{Number, Value};
 
@@ -32,9 +33,35 @@ pub fn printable_lines(text: &str) -> String {
     Vec::from_iter(text.split('\n').map(printable)).join("\n")
 }
 
+/// A spreadsheet would take a user's text such as `=A1` for a formula.
+pub fn spreadsheet_text(text: String) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// The fields of `identify --json`.
+pub fn identity_as_json(identity: &Identity) -> Value {
+    identity.to_json().parse().expect("it is JSON")
+}
+
 /// A JSON integer with all its digits.
 pub fn integer(number: impl Display) -> Value {
     number.to_string().parse::<Number>().map_or(Value::Null, Value::Number)
+}
+
+/// What a pattern leaves in the end, such as "2 x block + glider".
+pub fn remains(identity: &Identity) -> String {
+    let Some(census) = &identity.census else { return verdict(identity) };
+    let rule = identity.outcome.rule();
+    let object = |(apgcode, &count): (&String, &u64)| {
+        let name = object_name(rule, apgcode).unwrap_or(apgcode);
+        if count == 1 { name.into() } else { format!("{count} x {name}") }
+    };
+    if census.is_empty() { "nothing".into() } else { Vec::from_iter(census.iter().map(object)).join(" + ") }
+}
+
+/// Its cells, with no header or comment.
+pub fn rle_on_a_line(pattern: &Pattern) -> Result<String, glidr::Error> {
+    Ok(pattern.to_rle()?.lines().filter(|line| !line.starts_with(['#', 'x'])).collect())
 }
 
 struct ObjectRow<'a> {

@@ -43,6 +43,24 @@ impl Finder {
         Ok(find::Finder::spaceship(like.inner.rule(), motion).into())
     }
 
+    #[staticmethod]
+    fn synthesis(object: &Pattern, gliders: Option<u32>, window: u32) -> Self {
+        gliders
+            .into_iter()
+            .fold(find::Finder::synthesis(&object.inner).window(window), find::Finder::gliders)
+            .into()
+    }
+
+    #[staticmethod]
+    fn rule(pattern: &Pattern, speed: &str) -> PyResult<Self> {
+        Ok(find::Finder::rule(&pattern.inner, speed.parse().map_err(raised)?).into())
+    }
+
+    /// The rules of the two.
+    fn between(&self, least: &Pattern, most: &Pattern) -> Self {
+        self.inner.clone().between(least.inner.rule(), most.inner.rule()).into()
+    }
+
     fn margin(&self, cells: u32) -> Self {
         self.inner.clone().margin(cells).into()
     }

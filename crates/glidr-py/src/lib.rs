@@ -1,11 +1,14 @@
 //! `glidr._native`: the library, call for call. python/glidr makes the public package of it.
 
 mod boards;
+mod collide;
 mod errors;
 mod find;
+mod identify;
 mod interrupts;
 mod pattern;
 mod picture;
+mod rule;
 mod search;
 mod simulation;
 mod values;
@@ -45,6 +48,13 @@ fn native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<search::Census>()?;
     module.add_class::<search::CensusRun>()?;
     module.add_class::<search::Search>()?;
+    module.add_class::<rule::RulesBetween>()?;
+    module.add_function(wrap_pyfunction!(collide::collide, module)?)?;
+    module.add_function(wrap_pyfunction!(identify::identify, module)?)?;
+    module.add_function(wrap_pyfunction!(identify::identify_all, module)?)?;
+    module.add_function(wrap_pyfunction!(rule::rule_with_transitions, module)?)?;
+    module.add_function(wrap_pyfunction!(rule::states_of_rule, module)?)?;
+    module.add_function(wrap_pyfunction!(rule::transitions_of_rule, module)?)?;
     module.add_function(wrap_pyfunction!(parse_count, module)?)?;
     module.add_function(wrap_pyfunction!(write, module)?)?;
     module.add_function(wrap_pyfunction!(command, module)?)

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use crate::errors::{raised, raised_by_input};
 use crate::interrupts::{abandonable, watched};
 use crate::picture::Drawing;
-use crate::values::{Rectangle, Warned, bounds, rectangle, seconds, sentences};
+use crate::values::{Rectangle, Warned, bounds, rectangle, sentences};
 
 /// Smaller patterns are changed in less time than anyone needs to press Ctrl-C.
 const SMALL_BYTES: usize = 1 << 20;
@@ -263,11 +263,46 @@ impl Pattern {
         abandonable(py, replace)?.map(Self::from).map_err(raised)
     }
 
-    /// As JSON.
-    fn identify(&self, py: Python, generations: u64, timeout: f64) -> PyResult<String> {
-        let identifier = Identifier::new().generations(generations).time(seconds(timeout)?);
-        let identity = watched(py, |watch| identifier.identify_while(&self.inner, |_| watch.goes_on()))?;
-        Ok(identity.to_json())
+    fn orientations(&self, py: Python) -> PyResult<Vec<Self>> {
+        self.parts(py, glidr::Pattern::orientations)
+    }
+
+    fn phases(&self, py: Python) -> PyResult<Vec<Self>> {
+        self.parts(py, glidr::Pattern::phases)
+    }
+
+    fn canonical(&self, py: Python) -> PyResult<Self> {
+        self.changed(py, 0, glidr::Pattern::canonical)
+    }
+
+    fn grow(&self, py: Python, distance: u32) -> PyResult<Self> {
+        let added_bytes = (distance as usize).saturating_pow(2).saturating_mul(self.inner.memory());
+        self.changed(py, added_bytes.min(SMALL_BYTES), move |own| own.grow(distance))
+    }
+
+    fn rewind(&self, py: Python, generations: u64) -> PyResult<Self> {
+        self.changed(py, SMALL_BYTES, move |own| own.rewind(generations))
+    }
+
+    #[staticmethod]
+    fn union_of(py: Python, patterns: Vec<PyRef<Self>>) -> PyResult<Self> {
+        let patterns: Vec<_> = patterns.iter().map(|pattern| pattern.inner.clone()).collect();
+        let bytes = patterns.iter().map(glidr::Pattern::memory).sum();
+        Self::from(glidr::Pattern::empty(&Default::default()))
+            .changed(py, bytes, |_| glidr::Pattern::union_of(patterns))
+    }
+
+    #[staticmethod]
+    fn stamp_collection(py: Python, patterns: Vec<PyRef<Self>>, gap: u32) -> PyResult<Self> {
+        let patterns: Vec<_> = patterns.iter().map(|pattern| pattern.inner.clone()).collect();
+        abandonable(py, move || glidr::Pattern::stamp_collection(&patterns, gap))?
+            .map(Self::from)
+            .map_err(raised)
+    }
+
+    #[staticmethod]
+    fn glider(direction: &str, lane: i32, timing: i32) -> PyResult<Self> {
+        Ok(glidr::Pattern::glider(direction.parse().map_err(raised)?, lane, timing).into())
     }
 
     fn period_map(&self, py: Python, theme: &str) -> PyResult<(Self, PeriodKey)> {

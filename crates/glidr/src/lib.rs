@@ -18,7 +18,7 @@
 //!
 //! The module [`job`] has long runs and searches with reports and checkpoints, and the population over time.
 //!
-//! The module [`find`] runs Life backwards, and discovers spaceships and oscillators.
+//! The module [`find`] runs Life backwards, collides gliders, and discovers spaceships, oscillators and rules.
 //!
 //! A [`Picture`] is a PNG, an SVG or a GIF of a pattern, and a [`Frame`] is what a viewer shows.
 //!
@@ -79,8 +79,8 @@ pub use io::load::soup::Symmetry;
 pub use io::save::{Destination, Output};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::frame::Frame;
-pub use pattern::{Bounds, Cell, Pattern};
-pub use rule::{Lattice, Rule, built_in_rules};
+pub use pattern::{Bounds, Cell, Direction, Pattern};
+pub use rule::{Lattice, Rule, Transition, built_in_rules};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::sought::Sought;
 use crate::failure::Failure;
-use crate::report::{grouped, integer};
+use crate::report::{grouped, identity_as_json, integer, remains};
 
 /// A predecessor may become anything, so its fate is not worth a long wait.
 const TIME_TO_IDENTIFY: Duration = Duration::from_millis(500);
@@ -18,10 +18,10 @@ fn identify(pattern: &Pattern) -> Result<Identity, Failure> {
     Ok(Identifier::new().time(TIME_TO_IDENTIFY).identify(pattern)?)
 }
 
-pub fn as_json(finding: &Finding) -> Result<String, Failure> {
+pub fn as_json(finding: &Finding, sought: &Sought) -> Result<String, Failure> {
     let mut lines = String::new();
     for pattern in &finding.patterns {
-        let identity: serde_json::Value = identify(pattern)?.to_json().parse().expect("it is JSON");
+        let identity = identity_as_json(&identify(pattern)?);
         let population = integer(pattern.population());
         let object = json!({"outcome": "found", "population": population, "rle": pattern.to_rle()?, "identity": identity});
         lines += &format!("{object}\n");
@@ -30,6 +30,9 @@ pub fn as_json(finding: &Finding) -> Result<String, Failure> {
         let mut object = json!({"outcome": finding.outcome.to_string()});
         if let Some(orphan) = finding.orphan {
             object["orphan"] = orphan.into();
+        }
+        if let Sought::Synthesis { window, .. } = sought {
+            object["window"] = (*window).into();
         }
         if let Some(partial) = &finding.partial {
             object["partial"] = partial.to_rle()?.into();
@@ -42,17 +45,11 @@ pub fn as_json(finding: &Finding) -> Result<String, Failure> {
 pub fn in_words(finding: &Finding, sought: &Sought) -> Result<String, Failure> {
     let mut paragraphs = Vec::new();
     for pattern in &finding.patterns {
-        let identity = identify(pattern)?;
-        let name = identity.name.map(|name| format!(" ({name})")).unwrap_or_default();
-        let what = match sought {
-            Sought::Predecessor { .. } => format!("a predecessor{name}. On its own: {}", verdict(&identity)),
-            _ => format!("{}{name}", verdict(&identity)),
-        };
-        paragraphs.push(format!("Found {} cells: {what}", grouped(pattern.population())));
+        paragraphs.push(headline(pattern, sought)?);
         paragraphs.push(format!("{pattern}\n\n{}", pattern.to_rle()?.trim_end()));
     }
     if finding.patterns.is_empty() {
-        paragraphs.push(lack(finding, sought).into());
+        paragraphs.push(lack(finding, sought));
     }
     if let Some(partial) = &finding.partial {
         paragraphs.push(format!("The longest partial result:\n\n{partial}"));
@@ -60,9 +57,42 @@ pub fn in_words(finding: &Finding, sought: &Sought) -> Result<String, Failure> {
     Ok(paragraphs.join("\n\n") + "\n")
 }
 
-fn lack(finding: &Finding, sought: &Sought) -> &'static str {
-    match (finding.outcome, finding.orphan, sought) {
+fn headline(pattern: &Pattern, sought: &Sought) -> Result<String, Failure> {
+    const GLIDER_CELLS: u32 = 5;
+    let identity = identify(pattern)?;
+    let name = identity.name.map(|name| format!(" ({name})")).unwrap_or_default();
+    let cells = grouped(pattern.population());
+    let verdict = verdict(&identity);
+    Ok(match (sought, &identity.rule_range) {
+        (Sought::Predecessor { .. }, _) => {
+            format!("Found {cells} cells: a predecessor{name}. On its own: {verdict}")
+        }
+        (Sought::Synthesis { .. }, _) => {
+            let gliders = pattern.population() / GLIDER_CELLS;
+            let time = identity.lifespan.map(|lifespan| format!(" in {} generations", grouped(lifespan)));
+            format!(
+                "Found a {gliders}-glider synthesis, which leaves {}{}",
+                remains(&identity),
+                time.unwrap_or_default()
+            )
+        }
+        (Sought::Rule { .. }, Some([least, most])) => {
+            format!("Found {verdict}, in every rule\n  from {least}\n  to   {most}")
+        }
+        _ => format!("Found {cells} cells: {verdict}{name}"),
+    })
+}
+
+fn lack(finding: &Finding, sought: &Sought) -> String {
+    if let (Outcome::None, Sought::Synthesis { window, .. }) = (finding.outcome, sought) {
+        return format!(
+            "There is none with so few gliders, if each meets the reaction within {window} generations of its start."
+        );
+    }
+    let sentence = match (finding.outcome, finding.orphan, sought) {
         (Outcome::Unknown, ..) if finding.is_stopped => "Nothing has been found so far.",
+        (Outcome::Unknown, _, Sought::Rule { .. }) => "There is none in which it stays small.",
+        (_, _, Sought::Rule { .. }) => "There is no such rule.",
         (Outcome::Unknown, ..) => {
             "There is none in the largest rooms that were tried, but there may be a larger one."
         }
@@ -72,5 +102,6 @@ fn lack(finding: &Finding, sought: &Sought) -> &'static str {
         (_, Some(true), _) => "There is none in any room.",
         (_, Some(false), _) => "There is none within the margin, but a larger --margin may have one.",
         _ => "There is none in this room.",
-    }
+    };
+    sentence.into()
 }

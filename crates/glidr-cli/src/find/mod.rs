@@ -26,7 +26,9 @@ Examples:
   glidr find still-life '3o!'
   glidr find spaceship --speed c/3
   glidr find spaceship --speed c/10 --width 10 --symmetry mirror --checkpoint c10.json
-  glidr find oscillator --period 3 --count 5 --rule HighLife";
+  glidr find oscillator --period 3 --count 5 --rule HighLife
+  glidr find synthesis pulsar
+  glidr find rule 'b2o$o$obo!' --speed c/3d";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -122,7 +124,8 @@ fn read_solution(finder: &Finder, path: &Path) -> Result<Finding, Failure> {
 }
 
 fn report(common: &Common, finding: &Finding, sought: &Sought) -> Result<(), Failure> {
-    let report = if common.json { listing::as_json(finding)? } else { listing::in_words(finding, sought)? };
+    let report =
+        if common.json { listing::as_json(finding, sought)? } else { listing::in_words(finding, sought)? };
     if !common.output.as_deref().is_some_and(pipe::is_standard_output) {
         return print(&report);
     }

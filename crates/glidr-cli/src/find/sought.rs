@@ -1,4 +1,4 @@
-//! The four kinds of search, and their options.
+//! The kinds of search, and their options.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -51,6 +51,46 @@ pub(super) enum Sought {
 
         #[command(flatten)]
         room: Room,
+    },
+    /// Find the fewest gliders that make INPUT and nothing else
+    Synthesis {
+        /// Use at most N gliders [default: ever more, up to 8]
+        #[arg(long, value_name = "N")]
+        gliders: Option<u32>,
+
+        /// All arrive within N generations of the first meeting
+        #[arg(long, value_name = "N", default_value_t = Finder::DEFAULT_WINDOW)]
+        window: u32,
+
+        #[command(flatten)]
+        common: Common,
+
+        #[command(flatten)]
+        source: Source,
+    },
+    /// Find an isotropic rule in which INPUT is a spaceship or an oscillator
+    Rule {
+        /// Its speed, not cancelled down: c/3, 2c/4, c/4d (diagonal), (2,1)c/6
+        #[arg(long, required_unless_present = "period", conflicts_with_all = ["period", "displacement"])]
+        speed: Option<Motion>,
+
+        /// Its period, in place of --speed
+        #[arg(long, value_name = "P")]
+        period: Option<u32>,
+
+        /// How far it moves in one period, in any direction [default: 0,0]
+        #[arg(long, value_name = "DX,DY", value_parser = distances, allow_hyphen_values = true)]
+        displacement: Option<[i32; 2]>,
+
+        /// The rule has all the transitions of MIN, and none that MAX lacks
+        #[arg(long, value_names = ["MIN", "MAX"], num_args = 2, action = clap::ArgAction::Set)]
+        between: Vec<Rule>,
+
+        #[command(flatten)]
+        common: Common,
+
+        #[command(flatten)]
+        source: Source,
     },
 }
 
@@ -123,11 +163,15 @@ enum Symmetry {
     Mirror,
 }
 
-fn displacement(text: &str) -> Result<[i32; 2], &'static str> {
+fn distances(text: &str) -> Result<[i32; 2], &'static str> {
     let parse = |(dx, dy): (&str, &str)| Some([dx.trim().parse().ok()?, dy.trim().parse().ok()?]);
-    match text.split_once(',').and_then(parse) {
-        Some([0, 0]) => Err("what does not move is found by glidr find oscillator"),
-        parsed => parsed.ok_or("write how far it moves along x and y, like 0,2"),
+    text.split_once(',').and_then(parse).ok_or("write how far it moves along x and y, like 0,2")
+}
+
+fn displacement(text: &str) -> Result<[i32; 2], &'static str> {
+    match distances(text)? {
+        [0, 0] => Err("what does not move is found by glidr find oscillator"),
+        distances => Ok(distances),
     }
 }
 
@@ -140,20 +184,23 @@ impl Sought {
         match self {
             Self::Predecessor { given, .. } | Self::StillLife(given) => &given.common,
             Self::Spaceship { room, .. } | Self::Oscillator { room, .. } => &room.common,
+            Self::Synthesis { common, .. } | Self::Rule { common, .. } => common,
         }
     }
 
     pub fn solver(&self) -> Option<&Solver> {
         match self {
             Self::Predecessor { given, .. } | Self::StillLife(given) => Some(&given.solver),
-            Self::Spaceship { .. } | Self::Oscillator { .. } => None,
+            _ => None,
         }
     }
 
     fn motion(&self) -> Motion {
         match *self {
-            Self::Spaceship { speed: Some(motion), .. } => motion,
-            Self::Spaceship { period: Some(period), displacement: Some([dx, dy]), .. } => {
+            Self::Spaceship { speed: Some(motion), .. } | Self::Rule { speed: Some(motion), .. } => motion,
+            Self::Spaceship { period: Some(period), displacement, .. }
+            | Self::Rule { period: Some(period), displacement, .. } => {
+                let [dx, dy] = displacement.unwrap_or_default();
                 Motion::new(period, dx, dy)
             }
             _ => unreachable!("clap requires the one or the other"),
@@ -168,6 +215,14 @@ impl Sought {
             Self::StillLife(given) => given.limit(Finder::still_life(&given.source.load()?.pattern)),
             Self::Spaceship { room, .. } => room.limit(Finder::spaceship(&room.rule()?, self.motion())),
             Self::Oscillator { period, room } => room.limit(Finder::oscillator(&room.rule()?, *period)),
+            Self::Synthesis { gliders, window, source, .. } => gliders
+                .iter()
+                .copied()
+                .fold(Finder::synthesis(&source.load()?.pattern).window(*window), Finder::gliders),
+            Self::Rule { between, source, .. } => {
+                let finder = Finder::rule(&source.load()?.pattern, self.motion());
+                if let [least, most] = &between[..] { finder.between(least, most) } else { finder }
+            }
         })
     }
 
@@ -176,7 +231,7 @@ impl Sought {
         let (kind, option, room) = match self {
             Self::Spaceship { room, .. } => ("spaceship", format!("--speed={}", self.motion()), room),
             Self::Oscillator { period, room } => ("oscillator", format!("--period={period}"), room),
-            Self::Predecessor { .. } | Self::StillLife(_) => return Vec::new(),
+            _ => return Vec::new(),
         };
         let mut words = vec![kind.into(), option, format!("--rule={}", room.rule)];
         words.extend(room.rules_dir.iter().map(|folder| format!("--rules-dir={}", folder.display())));

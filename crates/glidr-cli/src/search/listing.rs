@@ -6,7 +6,7 @@ use std::io;
 use glidr::{Census, Rule};
 use serde_json::{Map, json};
 
-use crate::report::{grouped, object_name, object_table};
+use crate::report::{grouped, object_name, object_table, spreadsheet_text};
 
 /// The most entries in each part of the table.
 const SHOWN: usize = 20;
@@ -61,10 +61,8 @@ pub fn as_csv(census: &Census, rule: &Rule) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into())
 }
 
-/// A spreadsheet would take a seed such as `=A1` for a formula.
 fn seeds_as_text(seeds: &[String]) -> String {
-    let text = seeds.join(" ");
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    spreadsheet_text(seeds.join(" "))
 }
 
 pub fn as_table(census: &Census, rule: &Rule) -> String {

@@ -1,6 +1,6 @@
 //! Soups from standard input.
 
-use std::io::{self, BufRead};
+use std::io;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
@@ -9,16 +9,11 @@ use glidr::{Loader, Pattern, Rule, Search};
 
 use crate::failure::Failure;
 use crate::stop::Watch;
+use crate::stream::{Text, split};
 
 const LARGEST_BATCH: usize = 4096;
 /// The time between two looks at the signals, while the input is silent.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
-
-/// The text of one soup, and the line on which it starts.
-struct Text {
-    line: usize,
-    text: Vec<u8>,
-}
 
 /// It reads on a thread of its own, since the program at the other end of the pipe may be slow or endless.
 pub struct Supply {
@@ -126,29 +121,4 @@ pub fn run_supplied(
         }
     }
     if supplied < run.census().soups() { Err(Refusal::OtherSoups) } else { Ok(Ending::Done) }
-}
-
-/// A soup is RLE up to its `!`, or an apgcode on a line. `take` says whether it wants more.
-fn split(input: impl BufRead, mut take: impl FnMut(Text) -> bool) -> io::Result<()> {
-    let mut unfinished: Option<Text> = None;
-    for (number, line) in (1..).zip(input.split(b'\n')) {
-        let line = line?;
-        let line = line.trim_ascii();
-        // Such a comment may name the rule or the generation.
-        let is_setting = [&b"#r "[..], b"#R ", b"#CXRLE"].iter().any(|mark| line.starts_with(mark));
-        if line.is_empty() || (line.starts_with(b"#") && !is_setting) {
-            continue;
-        }
-        let mut soup = unfinished.take().unwrap_or(Text { line: number, text: Vec::new() });
-        soup.text.extend(line);
-        soup.text.push(b'\n');
-        let is_apgcode = matches!(line, [b'x', b's' | b'p' | b'q', ..]);
-        if !is_apgcode && !line.contains(&b'!') {
-            unfinished = Some(soup);
-        } else if !take(soup) {
-            return Ok(());
-        }
-    }
-    unfinished.map(take);
-    Ok(())
 }

@@ -11,7 +11,6 @@ mod classes;
 mod file;
 mod growing;
 mod share;
-mod sleeping;
 mod slots;
 mod supplied;
 mod tally;

@@ -109,9 +109,7 @@ impl Slots {
             batch.clear(overflow.slot);
         }
         if self.removes_gliders {
-            for (slot, removed) in self.slots.iter_mut().zip(batch.remove_escaped_gliders()) {
-                slot.escaped_gliders += removed;
-            }
+            batch.remove_escaped_gliders(|slot, _| self.slots[slot].escaped_gliders += 1);
         }
         Ok(())
     }

@@ -16,7 +16,6 @@ use rustc_hash::FxHashMap;
 
 use super::classes;
 use super::growing::{Grown, GrowthWatch};
-use super::sleeping::KnownClusters;
 use super::slots::{GLIDER_CELLS, Slots};
 use super::tally::Finds;
 use crate::base::budget::{Budget, Budgeted};
@@ -24,12 +23,11 @@ use crate::base::error::Result;
 use crate::engine::{SLOTS, Setup};
 use crate::identify::ash::Ash;
 use crate::identify::classifier::Classifier;
-use crate::identify::populations::PopulationHistory;
+use crate::identify::settling::{INTERVAL, SettlingWatch};
+use crate::identify::sleeping::KnownClusters;
 use crate::identify::snapshot::Snapshot;
 use crate::pattern::Rows;
 
-/// Generations between counts of the population. The common periods divide it.
-const INTERVAL: u64 = 24;
 /// A soup is followed no further than either limit. Both are part of the census's method.
 const MOST_GENERATIONS: u64 = 120_000;
 const MOST_CELLS: u64 = 100_000;
@@ -37,10 +35,6 @@ const MOST_CELLS: u64 = 100_000;
 /// A soup that is still active at this age, though it has not spread, may be a gun whose gliders are being
 /// taken out. It starts again and keeps them.
 const AGE_OF_HIDDEN_GUN: u64 = 683 * INTERVAL;
-
-/// The wait after a failed try doubles at most so many times, and so does the longest period tried.
-const MOST_WAIT_DOUBLINGS: u32 = 12;
-const MOST_PERIOD_DOUBLINGS: u32 = 6;
 
 pub(super) struct NumberedSoup {
     pub number: u64,
@@ -78,44 +72,6 @@ pub(super) struct LifespanBounds {
     pub dies: bool,
 }
 
-/// What has been seen of the soup in a slot.
-struct Observations {
-    history: PopulationHistory,
-    failed_tries: u32,
-    next_try: u64,
-    growth: GrowthWatch,
-}
-
-impl Observations {
-    fn new() -> Self {
-        Self {
-            history: PopulationHistory::new(INTERVAL, 0),
-            failed_tries: 0,
-            next_try: 0,
-            growth: GrowthWatch::default(),
-        }
-    }
-
-    fn restart(&mut self, population: u64) {
-        self.history.restart(population);
-        self.failed_tries = 0;
-        self.next_try = 0;
-        self.growth = GrowthWatch::default();
-    }
-
-    /// The usual reason for a failure is a glider on its way to something. The rare one is a long period.
-    fn longest_period(&self, apparent_period: u64) -> u64 {
-        apparent_period << (self.failed_tries / 2).min(MOST_PERIOD_DOUBLINGS)
-    }
-
-    fn note_failed_try(&mut self) {
-        let time = self.history.time();
-        self.failed_tries += 1;
-        let wait = INTERVAL << self.failed_tries.min(MOST_WAIT_DOUBLINGS);
-        self.next_try = time + wait.min(time / 4);
-    }
-}
-
 enum SoupStatus {
     Active,
     PastLimits,
@@ -125,7 +81,8 @@ enum SoupStatus {
 
 pub(super) struct Worker {
     slots: Slots,
-    progress: [Observations; SLOTS],
+    progress: [SettlingWatch; SLOTS],
+    growth: [GrowthWatch; SLOTS],
     classifier: Classifier,
     known: KnownClusters,
     glider: Arc<str>,
@@ -137,7 +94,8 @@ impl Worker {
         Ok(Self {
             classifier: Classifier::new(slots.stepper(0))?,
             slots,
-            progress: std::array::from_fn(|_| Observations::new()),
+            progress: std::array::from_fn(|_| SettlingWatch::new()),
+            growth: Default::default(),
             known: KnownClusters::default(),
             glider: "xq4_153".into(),
         })
@@ -206,7 +164,7 @@ impl Worker {
         let parity = self.slots.stepper(SLOT).rule().first_parity();
         let start = Snapshot { time: 0, rows: self.slots.rows(SLOT)?, parity };
         self.slots.load_on_plane(SLOT, &start.rows)?;
-        self.progress[SLOT].restart(self.slots.population(SLOT));
+        self.start_watching(SLOT);
         let ash = loop {
             self.slots.advance(INTERVAL, budget)?;
             match self.examine(SLOT, budget)? {
@@ -227,14 +185,19 @@ impl Worker {
             return Ok(());
         };
         self.slots.load_soup(slot, &soup.rows)?;
-        self.progress[slot].restart(self.slots.population(slot));
+        self.start_watching(slot);
         Ok(())
+    }
+
+    fn start_watching(&mut self, slot: usize) {
+        self.progress[slot].restart(self.slots.population(slot));
+        self.growth[slot] = GrowthWatch::default();
     }
 
     fn restart_if_gun_may_hide(&mut self, slot: usize, soup: &Rows) -> Result<()> {
         if self.progress[slot].history.time() == AGE_OF_HIDDEN_GUN && !self.slots.has_spread(slot) {
             self.slots.load_on_plane(slot, soup)?;
-            self.progress[slot].restart(self.slots.population(slot));
+            self.start_watching(slot);
         }
         Ok(())
     }
@@ -246,7 +209,8 @@ impl Worker {
 
     fn examine_for_growth_too(&mut self, slot: usize, budget: &mut Budget) -> Budgeted<SoupStatus> {
         let status = self.examine(slot, budget)?;
-        let Observations { history, growth, .. } = &mut self.progress[slot];
+        let history = &self.progress[slot].history;
+        let growth = &mut self.growth[slot];
         if history.population() > MOST_CELLS {
             return Ok(SoupStatus::Grown(Grown::explosion(history)));
         }
@@ -271,15 +235,10 @@ impl Worker {
         if let Some(batch) = self.slots.batch_with_sleeping(slot) {
             return Ok(SoupStatus::Settled(self.known.ash(batch, slot, &mut self.classifier, budget)?));
         }
-        if time >= progress.next_try {
-            let is_asleep = self.slots.is_asleep(slot);
-            let apparent_period = if is_asleep { Some(INTERVAL) } else { progress.history.recent_period() };
-            if let Some(period) = apparent_period {
-                let cells = self.slots.cells(slot)?;
-                match self.classifier.settled(&cells, progress.longest_period(period), budget)? {
-                    Some(ash) => return Ok(SoupStatus::Settled(ash)),
-                    None => progress.note_failed_try(),
-                }
+        if let Some(longest_period) = progress.due_try(self.slots.is_asleep(slot)) {
+            match self.classifier.settled(&self.slots.cells(slot)?, longest_period, budget)? {
+                Some(ash) => return Ok(SoupStatus::Settled(ash)),
+                None => progress.note_failed_try(),
             }
         }
         Ok(if time < MOST_GENERATIONS { SoupStatus::Active } else { SoupStatus::PastLimits })

@@ -22,7 +22,6 @@ mod interface;
 mod kind;
 mod options;
 pub(crate) mod simulation;
-#[cfg(feature = "census")]
 mod soups;
 mod sparse;
 mod stepper;
@@ -34,6 +33,5 @@ mod tiles;
 pub(crate) use interface::Setup;
 pub use kind::EngineKind;
 pub use options::Options;
-#[cfg(feature = "census")]
-pub(crate) use soups::{SLOTS, SmallCluster, SoupBatch};
+pub(crate) use soups::{SLOTS, SavedSoup, SmallCluster, SoupBatch};
 pub(crate) use stepper::Stepper;

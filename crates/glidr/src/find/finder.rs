@@ -5,10 +5,8 @@ use std::time::Duration;
 
 use super::periodic::{self, Limits};
 use super::sat::{self, Relation};
-use super::{Finding, Means, Motion, Progress};
-use crate::base::budget::Budget;
+use super::{Finding, Means, Motion, Progress, collisions, rules};
 use crate::base::error::{Error, Result};
-use crate::base::platform::Workers;
 use crate::engine::Options;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -17,6 +15,8 @@ use crate::rule::Rule;
 enum Sought {
     Related(Pattern, Relation),
     Periodic(Rule, Motion),
+    Synthesis(Pattern),
+    Rule(Pattern, Motion),
 }
 
 /// Looks for a pattern. Unless it is given a room, it tries ever larger ones. The [module](super) has examples.
@@ -25,6 +25,9 @@ pub struct Finder {
     sought: Sought,
     margin: Option<u32>,
     limits: Limits,
+    gliders: Option<u32>,
+    window: Option<u32>,
+    rules: Option<[Rule; 2]>,
     count: usize,
     time: Duration,
     options: Options,
@@ -32,6 +35,9 @@ pub struct Finder {
 }
 
 impl Finder {
+    /// The [window](Self::window) of a synthesis, in generations.
+    pub const DEFAULT_WINDOW: u32 = 128;
+
     /// For a small pattern that becomes exactly `target`, in its place, after from 1 to 64 generations.
     pub fn predecessor(target: &Pattern, generations: u32) -> Self {
         Self::of(Sought::Related(target.clone(), Relation::Ancestor { generations }))
@@ -52,11 +58,26 @@ impl Finder {
         Self::of(Sought::Periodic(rule.clone(), Motion::new(period, 0, 0)))
     }
 
+    /// For the fewest gliders that come from afar and leave `object` in its place, and nothing else. It is a still life,
+    /// an oscillator or a spaceship, or several that repeat as a whole.
+    pub fn synthesis(object: &Pattern) -> Self {
+        Self::of(Sought::Synthesis(object.clone()))
+    }
+
+    /// For an isotropic rule without B0 in which `pattern` moves so, in any direction, and has no shorter period. An
+    /// answer is the pattern in the least such rule, and its [identity](crate::Identity::rule_range) has the whole range.
+    pub fn rule(pattern: &Pattern, motion: Motion) -> Self {
+        Self::of(Sought::Rule(pattern.clone(), motion))
+    }
+
     fn of(sought: Sought) -> Self {
         Self {
             sought,
             margin: None,
             limits: Limits::default(),
+            gliders: None,
+            window: None,
+            rules: None,
             count: 1,
             time: Duration::MAX,
             options: Options::new(),
@@ -87,6 +108,24 @@ impl Finder {
     #[must_use]
     pub fn mirrored(self) -> Self {
         Self { limits: Limits { is_mirrored: true, ..self.limits }, ..self }
+    }
+
+    /// A synthesis has at most so many gliders, of up to 8.
+    #[must_use]
+    pub fn gliders(self, most: u32) -> Self {
+        Self { gliders: Some(most), ..self }
+    }
+
+    /// Each glider of a synthesis meets the reaction within so many generations of its start.
+    #[must_use]
+    pub fn window(self, generations: u32) -> Self {
+        Self { window: Some(generations), ..self }
+    }
+
+    /// The rule that is sought lies [between](Rule::between) these.
+    #[must_use]
+    pub fn between(self, least: &Rule, most: &Rule) -> Self {
+        Self { rules: Some([least.clone(), most.clone()]), ..self }
     }
 
     /// Looks for so many different patterns. It may end with fewer, even if there are more.
@@ -125,16 +164,46 @@ impl Finder {
     }
 
     fn find_observed(&self, observer: &mut dyn FnMut(&Progress) -> bool) -> Result<Finding> {
-        let means = &mut self.means(observer);
+        let means = &mut Means::new(&self.options, self.time, observer);
+        self.check_settings()?;
         match &self.sought {
             Sought::Related(..) => sat::find(&self.question()?, self.margin, self.count, means),
-            Sought::Periodic(..) if self.margin.is_some() => {
-                Err(Error::invalid("a spaceship or an oscillator has a width or a size, and no margin"))
+            Sought::Synthesis(object) => {
+                let window = self.window.unwrap_or(Self::DEFAULT_WINDOW);
+                collisions::find_synthesis(object, self.gliders, window, self.count, &self.options, means)
+            }
+            Sought::Rule(pattern, motion) => {
+                rules::find(pattern, *motion, self.rules.as_ref(), self.count, means)
             }
             Sought::Periodic(rule, motion) => {
                 let question = periodic::Question::new(rule, *motion, self.limits)?;
                 periodic::find(&question, self.count, self.checkpoint.as_ref(), means)
             }
+        }
+    }
+
+    /// Refuses a setting that would have no effect.
+    fn check_settings(&self) -> Result<()> {
+        let (sought, takes): (_, &[_]) = match self.sought {
+            Sought::Related(..) => ("a predecessor or a still life", &["margin"]),
+            Sought::Periodic(..) => {
+                ("a spaceship or an oscillator", &["width or size", "symmetry", "checkpoint"])
+            }
+            Sought::Synthesis(_) => ("a synthesis", &["number of gliders", "window"]),
+            Sought::Rule(..) => ("a rule", &["range of rules"]),
+        };
+        let settings = [
+            ("margin", self.margin.is_some()),
+            ("width or size", self.limits.width.is_some()),
+            ("symmetry", self.limits.is_mirrored),
+            ("checkpoint", self.checkpoint.is_some()),
+            ("number of gliders", self.gliders.is_some()),
+            ("window", self.window.is_some()),
+            ("range of rules", self.rules.is_some()),
+        ];
+        match settings.into_iter().find(|(setting, is_given)| *is_given && !takes.contains(setting)) {
+            Some((setting, _)) => Err(Error::invalid(format!("a search for {sought} takes no {setting}"))),
+            None => Ok(()),
         }
     }
 
@@ -146,30 +215,19 @@ impl Finder {
 
     /// Reads what another solver has printed for [`to_dimacs`](Self::to_dimacs), and shrinks its answer.
     pub fn read_solution(&self, output: &str) -> Result<Finding> {
-        sat::read_solution(&self.question()?, self.margin, output, &mut self.means(&mut |_| true))
+        sat::read_solution(
+            &self.question()?,
+            self.margin,
+            output,
+            &mut Means::new(&self.options, self.time, &mut |_| true),
+        )
     }
 
     fn question(&self) -> Result<sat::SatQuestion> {
         let Sought::Related(pattern, relation) = &self.sought else {
             return Err(Error::unsupported("only predecessors and still lifes are found by a SAT solver"));
         };
-        if self.limits != Limits::default() || self.checkpoint.is_some() {
-            return Err(Error::invalid(
-                "a predecessor or a still life has a margin, and no width, size, symmetry or checkpoint",
-            ));
-        }
+        self.check_settings()?;
         sat::SatQuestion::new(pattern, *relation)
-    }
-
-    fn means<'a>(&self, observer: &'a mut dyn FnMut(&Progress) -> bool) -> Means<'a> {
-        let memory = self.options.allowance();
-        Means {
-            workers: Workers::new(self.options.threads),
-            memory,
-            budget: Budget::new(memory).with_time(self.time),
-            observer,
-            progress: Progress::default(),
-            is_stopped: false,
-        }
     }
 }

@@ -36,7 +36,7 @@ impl fmt::Display for Outcome {
 pub struct Progress {
     /// What it is doing, in words such as "width 15, mirrored".
     pub activity: String,
-    /// The nodes of the search tree, or the conflicts of the SAT solver.
+    /// The nodes of the search tree, the conflicts of the SAT solver, or the collisions.
     pub steps: u64,
     /// How many patterns it has found.
     pub found: usize,

@@ -1,4 +1,4 @@
-//! Finding patterns: predecessors, still lifes, spaceships and oscillators.
+//! Finding patterns: predecessors, still lifes, spaceships, oscillators, glider syntheses and rules.
 //!
 //! ```
 //! use glidr::find::{Finder, Motion, Outcome};
@@ -23,28 +23,35 @@
 //! | A predecessor or a still life | A SAT solver, and then shrinking |
 //! | An orthogonal spaceship | A search row by row, in a strip of any length |
 //! | Any other spaceship, or an oscillator | A search cell by cell, in a box |
+//! | A synthesis | Every [collision](Collider) of two gliders, then of three, and so on |
+//! | A rule | The pattern is run, and the search branches at each transition that it meets |
 //!
 //! The rule must be isotropic, with two states and no B0. Every answer is run cell by cell, from the rule's
 //! definition, before it is given.
 
+mod collisions;
 mod finder;
 mod finding;
 mod motion;
 mod periodic;
+mod rules;
 mod sat;
 #[cfg(test)]
 mod tests;
 mod transitions;
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use glidr_kernel::Parity;
 
 use crate::base::budget::Budget;
 use crate::base::error::Error;
 use crate::base::platform::{Allowance, Workers};
+use crate::engine::Options;
 use crate::engine::board::NEIGHBOURS;
 use crate::rule::Rule;
+pub use collisions::{Collider, Collision};
 pub use finder::Finder;
 pub use finding::{Finding, Outcome, Progress};
 pub use motion::Motion;
@@ -63,7 +70,19 @@ struct Means<'a> {
     is_stopped: bool,
 }
 
-impl Means<'_> {
+impl<'a> Means<'a> {
+    fn new(options: &Options, time: Duration, observer: &'a mut dyn FnMut(&Progress) -> bool) -> Self {
+        let memory = options.allowance();
+        Self {
+            workers: Workers::new(options.threads),
+            memory,
+            budget: Budget::new(memory).with_time(time),
+            observer,
+            progress: Progress::default(),
+            is_stopped: false,
+        }
+    }
+
     /// Reports the progress. After one no, every answer is no.
     fn goes_on(&mut self) -> bool {
         self.is_stopped = self.is_stopped || self.budget.check().is_err() || !(self.observer)(&self.progress);

@@ -107,7 +107,10 @@ impl Ash {
     pub fn census(&self) -> BTreeMap<String, u64> {
         let mut census = BTreeMap::new();
         for apgcode in self.objects() {
-            *census.entry(apgcode.to_string()).or_default() += 1;
+            match census.get_mut(&**apgcode) {
+                Some(count) => *count += 1,
+                None => _ = census.insert(apgcode.to_string(), 1),
+            }
         }
         census
     }
@@ -127,6 +130,19 @@ impl Ash {
             }
         }
         Ok(true)
+    }
+
+    /// The time since which no spaceship has been within `reach` of anything else. It may be minus infinity.
+    pub fn calm_since(&self, reach: i64) -> f64 {
+        let mut last_meeting = f64::NEG_INFINITY;
+        for ship in self.clusters.iter().filter(|cluster| cluster.moves()).map(Placed::track) {
+            let others =
+                self.clusters.iter().map(Placed::track).filter(|other| other.velocity != ship.velocity);
+            for [_, until] in others.filter_map(|other| ship.times_within(&other, reach as f64)) {
+                last_meeting = last_meeting.max(until);
+            }
+        }
+        last_meeting.floor() + 1.0
     }
 
     pub fn population_at(&self, time: i64) -> u64 {

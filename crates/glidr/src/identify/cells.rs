@@ -98,6 +98,15 @@ impl CellList {
         Rows::from_cells(planes, self.iter().map(|cell| (cell.x, cell.y, cell.state)).collect())
     }
 
+    /// Cells in state 1, from their x and y in any order.
+    pub fn from_places(places: impl IntoIterator<Item = [i64; 2]>) -> Self {
+        places.into_iter().map(|[x, y]| ListedCell { y, x, state: 1 }).collect()
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = [i64; 2]> {
+        self.iter().map(|cell| [cell.x, cell.y])
+    }
+
     pub fn without_repeats(mut self) -> Self {
         self.0.dedup();
         self

@@ -1,7 +1,7 @@
 //! The answer to "what is this?"
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::fmt::{self, Write};
 
 use num_integer::Integer;
 use serde_json::{Value, json};
@@ -181,6 +181,37 @@ pub struct Identity {
 }
 
 impl Identity {
+    /// The fields that [`to_json`](Self::to_json) may have, in order.
+    pub const JSON_FIELDS: &[&str] = &[
+        "kind",
+        "growth",
+        "limit",
+        "rule",
+        "name",
+        "apgcode",
+        "period",
+        "mod",
+        "displacement",
+        "speed",
+        "products",
+        "heat",
+        "symmetry",
+        "min_population",
+        "max_population",
+        "box",
+        "rotor",
+        "stator",
+        "volatility",
+        "strict_volatility",
+        "temperature",
+        "min_rule",
+        "max_rule",
+        "lifespan",
+        "final_population",
+        "census",
+        "generations",
+    ];
+
     /// Before anything has been looked at.
     pub(super) fn unknown(pattern: &Pattern) -> Self {
         Self {
@@ -211,39 +242,41 @@ impl Identity {
     /// One JSON object, as `glidr identify --json` prints it. Fields that do not apply are left out.
     pub fn to_json(&self) -> String {
         let oscillation = self.oscillation.as_ref();
-        let mut object = json!({
-            "kind": self.kind.to_string(),
-            "growth": self.growth.map(|growth| growth.to_string()),
-            "limit": self.limit.map(|limit| limit.to_string()),
-            "rule": self.outcome.rule().to_string(),
-            "name": self.name,
-            "apgcode": self.apgcode,
-            "period": self.period,
-            "mod": self.modulus,
-            "displacement": self.displacement,
-            "speed": self.speed(),
-            "products": self.products,
-            "heat": self.heat,
-            "symmetry": self.symmetry,
-            "min_population": self.population_range.map(|[least, _]| least),
-            "max_population": self.population_range.map(|[_, most]| most),
-            "box": oscillation.map(|figures| figures.size),
-            "rotor": oscillation.map(|figures| figures.rotor),
-            "stator": oscillation.map(|figures| figures.stator),
-            "volatility": oscillation.map(|figures| figures.volatility),
-            "strict_volatility": oscillation.map(|figures| figures.strict_volatility),
-            "temperature": oscillation.map(|figures| figures.temperature),
-            "min_rule": self.rule_range.as_ref().map(|[least, _]| least),
-            "max_rule": self.rule_range.as_ref().map(|[_, most]| most),
-            "lifespan": self.lifespan,
-            "final_population": self.final_population,
-            "census": self.census,
-            "generations": self.generations,
-        });
-        if let Value::Object(fields) = &mut object {
-            fields.retain(|_, value| !value.is_null());
+        let values: [Value; Self::JSON_FIELDS.len()] = [
+            json!(self.kind.to_string()),
+            json!(self.growth.map(|growth| growth.to_string())),
+            json!(self.limit.map(|limit| limit.to_string())),
+            json!(self.outcome.rule().to_string()),
+            json!(self.name),
+            json!(self.apgcode),
+            json!(self.period),
+            json!(self.modulus),
+            json!(self.displacement),
+            json!(self.speed()),
+            json!(self.products),
+            json!(self.heat),
+            json!(self.symmetry),
+            json!(self.population_range.map(|[least, _]| least)),
+            json!(self.population_range.map(|[_, most]| most)),
+            json!(oscillation.map(|figures| figures.size)),
+            json!(oscillation.map(|figures| figures.rotor)),
+            json!(oscillation.map(|figures| figures.stator)),
+            json!(oscillation.map(|figures| figures.volatility)),
+            json!(oscillation.map(|figures| figures.strict_volatility)),
+            json!(oscillation.map(|figures| figures.temperature)),
+            json!(self.rule_range.as_ref().map(|[least, _]| least)),
+            json!(self.rule_range.as_ref().map(|[_, most]| most)),
+            json!(self.lifespan),
+            json!(self.final_population),
+            json!(self.census),
+            json!(self.generations),
+        ];
+        let mut text = String::new();
+        for (field, value) in Self::JSON_FIELDS.iter().zip(values).filter(|(_, value)| !value.is_null()) {
+            write!(text, "{}\"{field}\":{value}", if text.is_empty() { '{' } else { ',' })
+                .expect("a string takes any text");
         }
-        object.to_string()
+        text + "}"
     }
 
     /// The speed, such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6`.

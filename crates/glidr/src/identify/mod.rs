@@ -4,9 +4,9 @@
 //!
 //! ```text
 //!  identifier -> follow --+------------+                  +-- orbit      is this cluster periodic alone?
-//!                  ^      |            |                  |
-//!                  |      +--> growth -+--> classifier ---+-- separate   which objects is it made of?
-//!                  |      |            |        |         |
+//!       |          ^      |            |                  |
+//!    settler       |      +--> growth -+--> classifier ---+-- separate   which objects is it made of?
+//!       `----------|------|------------+        |         |
 //!   census --------+------+------------+        v         +-- apgcode    what are they called?
 //!                                              ash        |
 //!                                                         +-- track      will two clusters ever meet?
@@ -20,19 +20,25 @@ pub(crate) mod ash;
 pub(crate) mod cells;
 pub(crate) mod classifier;
 pub(crate) mod follow;
+mod forms;
 pub(crate) mod growth;
 mod identifier;
 pub(crate) mod identity;
-mod listing;
+pub(crate) mod listing;
 mod matching;
 mod objects;
-mod orbit;
+pub(crate) mod orbit;
 pub(crate) mod populations;
 mod separate;
+mod settler;
+pub(crate) mod settling;
+pub(crate) mod sleeping;
 pub(crate) mod snapshot;
 mod symmetry;
-mod track;
+pub(crate) mod track;
 mod union_find;
+
+use std::sync::LazyLock;
 
 pub use identifier::Identifier;
 pub use identity::{Growth, Identity, Kind, Limit, Oscillation};
@@ -44,6 +50,8 @@ use crate::pattern::Pattern;
 impl Pattern {
     /// What the pattern is and what becomes of it, as far as an [`Identifier`] finds in 20 seconds.
     pub fn identify(&self) -> Result<Identity> {
-        Identifier::new().identify(self)
+        // What it has learnt of the common objects makes it many times as fast, and changes no answer.
+        static SHARED: LazyLock<Identifier> = LazyLock::new(Identifier::new);
+        SHARED.identify(self)
     }
 }

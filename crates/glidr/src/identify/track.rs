@@ -56,10 +56,15 @@ impl Track {
     }
 
     /// Whether the two come within `reach` of each other, now or later.
+    pub fn ever_comes_within(&self, other: &Self, reach: f64) -> bool {
+        self.times_within(other, reach).is_some_and(|[_, until]| until >= 0.0)
+    }
+
+    /// The first and the last time, past or future, at which the two are within `reach`. Either may be infinite.
     ///
     /// Along each axis they are that near during one interval of time. They meet if the intervals overlap.
-    pub fn ever_comes_within(&self, other: &Self, reach: f64) -> bool {
-        let mut from = 0f64;
+    pub fn times_within(&self, other: &Self, reach: f64) -> Option<[f64; 2]> {
+        let mut from = f64::NEG_INFINITY;
         let mut until = f64::INFINITY;
         for axis in 0..2 {
             let speed = self.velocity[axis] - other.velocity[axis];
@@ -71,10 +76,10 @@ impl Track {
                 from = from.max(times[0].min(times[1]));
                 until = until.min(times[0].max(times[1]));
             } else if least_gain > 0.0 || most_gain < 0.0 {
-                return false;
+                return None;
             }
         }
-        from <= until
+        (from <= until).then_some([from, until])
     }
 }
 

@@ -209,7 +209,9 @@ fn a_run_until_stable_saves_as_it_looks_and_ends_at_the_same_generation_from_any
     let stop_at_20 = |event: Event| {
         if matches!(event, Event::LookedAhead(20)) { Control::Stop } else { Control::Continue }
     };
-    assert!(matches!(run.advance(&mut simulation_of("diehard"), stop_at_20), Ok(Ending::Stopped)));
+    // On the plane, so small a pattern would be identified at once.
+    let mut diehard = simulation_of("x = 8, y = 3, rule = B3/S23:T64,64\n6bo$2o$bo3b3o!");
+    assert!(matches!(run.advance(&mut diehard, stop_at_20), Ok(Ending::Stopped)));
     assert_eq!(generation_in(&path), "19");
 
     for reached in [500, 1200] {

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::quadtree::rebuild::Mirror;
 use super::transform::SetOperation;
@@ -69,6 +69,46 @@ impl Pattern {
     /// The cells of both; where both have one, `other`'s state counts.
     pub fn union(&self, other: &Self) -> Result<Self> {
         self.combined(other, SetOperation::Union)
+    }
+
+    /// The cells of all, as if each were joined to those before it, but in a time that follows their total size.
+    /// With no pattern it is an empty one in Conway's rule.
+    pub fn union_of(patterns: impl IntoIterator<Item = Self>) -> Result<Self> {
+        let mut patterns = Vec::from_iter(patterns);
+        let Some(first) = patterns.first().cloned() else { return Ok(Self::empty(&Rule::default())) };
+        let nothing = Self::empty(&first.rule);
+        for pattern in patterns.iter_mut().filter(|pattern| pattern.rule != first.rule) {
+            *pattern = nothing.union(pattern)?;
+        }
+        // In pairs, so that a cell is copied once for each doubling and not once for each pattern.
+        while patterns.len() > 1 {
+            let join = |pair: &[Self]| {
+                pair.get(1).map_or_else(|| Ok(pair[0].clone()), |second| pair[0].union(second))
+            };
+            patterns = patterns.chunks(2).map(join).collect::<Result<_>>()?;
+        }
+        Ok(patterns.remove(0))
+    }
+
+    /// The patterns side by side in rows, about as many across as down, with at least `gap` cells between them.
+    pub fn stamp_collection(patterns: &[Self], gap: u32) -> Result<Self> {
+        let placed: Vec<_> =
+            patterns.iter().filter_map(|pattern| Some((pattern, pattern.bounds()?))).collect();
+        let longest =
+            |side: fn(&Bounds) -> &BigUint| placed.iter().map(|(_, bounds)| side(bounds)).max().cloned();
+        let [across, down] = [longest(|bounds| &bounds.width), longest(|bounds| &bounds.height)]
+            .map(|side| BigInt::from(side.unwrap_or_default() + gap));
+        let columns = placed.len().saturating_sub(1).isqrt() + 1;
+        let stamps = placed.iter().enumerate().map(|(index, (pattern, bounds))| {
+            let stamp = Self::new(
+                pattern.cells.clone(),
+                pattern.rule.on_the_plane(),
+                BigUint::ZERO,
+                Notes::default(),
+            );
+            stamp.shift(&across * (index % columns) - &bounds.x, &down * (index / columns) - &bounds.y)
+        });
+        Self::union_of(stamps.collect::<Result<Vec<_>>>()?)
     }
 
     /// Its cells at places where `other` has one too.
@@ -153,7 +193,7 @@ impl Pattern {
     }
 
     /// The same pattern with other cells.
-    fn edited(&self, cells: Cells) -> Result<Self> {
+    pub(crate) fn edited(&self, cells: Cells) -> Result<Self> {
         check_on_grid(&cells, &self.rule)?;
         Ok(Self::new(cells, self.rule.clone(), self.generation.clone(), self.notes.clone()))
     }

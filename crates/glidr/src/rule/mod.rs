@@ -46,6 +46,7 @@ pub use lattice::Lattice;
 pub use library::built_in_rules;
 pub(crate) use library::{Bundled, Library};
 use notation::LIFE_NAME;
+pub use notation::Transition;
 use states::planes_for;
 pub(crate) use symmetry::{SQUARE, Transform};
 pub(crate) use topology::{Join, Topology};

@@ -45,8 +45,12 @@ pub(crate) fn read(path: &Path, limit: SizeLimit) -> Result<Vec<u8>> {
     read_stream(file, length, limit)
 }
 
+pub(crate) fn read_from(source: &mut dyn Read, limit: SizeLimit) -> Result<Vec<u8>> {
+    read_stream(source, 0, limit)
+}
+
 pub(crate) fn read_standard_input(limit: SizeLimit) -> Result<Vec<u8>> {
-    read_stream(std::io::stdin(), 0, limit)
+    read_from(&mut std::io::stdin(), limit)
 }
 
 /// A pipe has no length to go by, and a file can grow, so the limit is applied here too.

@@ -22,4 +22,4 @@ pub(crate) use clock::{Deadline, Stopwatch};
 pub(crate) use file_lock::FileLock;
 pub(crate) use machine::Machine;
 pub(crate) use memory::Allowance;
-pub(crate) use threads::{Workers, run_on_threads};
+pub(crate) use threads::{GoesOn, Workers, run_on_threads, run_watched};

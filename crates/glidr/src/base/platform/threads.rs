@@ -1,6 +1,9 @@
 //! Threads, started only when there is work for them. Where none can be started, the caller works alone.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 use std::{process, thread};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -57,4 +60,37 @@ pub(crate) fn run_on_threads<Item: Send, Outcome: Send>(
         }
         outcomes
     })
+}
+
+/// Says whether work should go on. It is cheap enough to be asked every few microseconds.
+pub(crate) type GoesOn<'a> = &'a mut dyn FnMut() -> bool;
+
+/// Does `work` once on each of so many threads. Only this thread asks `goes_on`, and the others hear its answer.
+pub(crate) fn run_watched(threads: usize, goes_on: GoesOn, work: impl Fn(GoesOn) + Sync) {
+    const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
+    const STACK_BYTES: usize = 8 << 20;
+    if threads == 1 {
+        return work(goes_on);
+    }
+    let is_stopped = &AtomicBool::new(false);
+    let work = &work;
+    thread::scope(|scope| {
+        // Nothing is sent. The channel closes when the last thread has ended.
+        let (alive, ended) = mpsc::channel::<()>();
+        let start = |_: &usize| {
+            let alive = alive.clone();
+            let watched_work = move || {
+                work(&mut || !is_stopped.load(Ordering::Relaxed));
+                drop(alive);
+            };
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, watched_work).is_ok()
+        };
+        if (0..threads).filter(start).count() == 0 {
+            return work(goes_on);
+        }
+        drop(alive);
+        while ended.recv_timeout(BETWEEN_LOOKS) == Err(RecvTimeoutError::Timeout) {
+            is_stopped.fetch_or(!goes_on(), Ordering::Relaxed);
+        }
+    });
 }

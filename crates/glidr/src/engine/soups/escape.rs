@@ -14,8 +14,10 @@
 //!
 //! How far a cell lies along a heading is `heading.x * x + heading.y * y`.
 
+use glidr_kernel::bits::ones;
+
 use super::glider::{Glider, Heading};
-use super::{COLUMNS_PER_SLOT, HALO, SLOTS, SoupBatch, WIDTH, WindowPlace, first_row_of};
+use super::{COLUMNS_PER_SLOT, HALO, ORIGIN, SoupBatch, WIDTH, WindowPlace, first_row_of};
 
 /// In x + y. Cells 5 apart have no neighbour in common; a glider's tail lags by up to 2, and a front
 /// leads by up to 1.
@@ -28,6 +30,13 @@ impl Glider {
     fn left(&self) -> i64 {
         let cells = self.rows[0] | self.rows[1] | self.rows[2];
         (self.column * WIDTH) as i64 + i64::from(cells.trailing_zeros())
+    }
+
+    fn cells(&self) -> [[i64; 2]; 5] {
+        let left = (self.column % COLUMNS_PER_SLOT * WIDTH) as i64 - HALO as i64 - ORIGIN[0];
+        let rows = self.rows.into_iter().zip(self.top as i64 - ORIGIN[1]..);
+        let mut cells = rows.flat_map(|(row, y)| ones(row.into()).map(move |bit| [left + bit as i64, y]));
+        std::array::from_fn(|_| cells.next().expect("a glider has five cells"))
     }
 
     fn is_near(&self, other: &Self) -> bool {
@@ -45,24 +54,24 @@ fn might_collide(gliders: &[Glider]) -> bool {
 }
 
 impl SoupBatch {
-    /// Removes the gliders that have escaped for certain and were alone in a window of the last step, and
-    /// counts them for each slot. The rule must be Conway's.
-    pub fn remove_escaped_gliders(&mut self) -> [u64; SLOTS] {
+    /// Removes the gliders that have escaped for certain and were alone in a window of the last step. It tells
+    /// `note` the slot of each, and the x and y of its cells in reading order. The rule must be Conway's.
+    pub fn remove_escaped_gliders(&mut self, mut note: impl FnMut(usize, [[i64; 2]; 5])) {
         let mut gliders = std::mem::take(&mut self.gliders);
         gliders.clear();
         gliders.extend(self.places[..self.window_count].iter().filter_map(|&place| self.lone_glider(place)));
         gliders.sort_unstable_by_key(|glider| (glider.slot, glider.heading, glider.tail));
 
-        let mut removed = [0; SLOTS];
         for convoy in gliders.chunk_by(|one, next| one.slot == next.slot && one.heading == next.heading) {
-            removed[convoy[0].slot] += self.remove_leaders(convoy);
+            for glider in self.remove_leaders(convoy) {
+                note(glider.slot, glider.cells());
+            }
         }
         self.gliders = gliders;
-        removed
     }
 
-    /// Of gliders that fly the same way, hindmost first, removes as many as can be, and counts them.
-    fn remove_leaders(&mut self, mut convoy: &[Glider]) -> u64 {
+    /// Of gliders that fly the same way, hindmost first, removes as many as can be, and returns those.
+    fn remove_leaders<'a>(&mut self, mut convoy: &'a [Glider]) -> &'a [Glider] {
         for glider in convoy {
             self.cells[glider.column][glider.top..][..3].fill(0);
         }
@@ -73,7 +82,7 @@ impl SoupBatch {
             self.cells[hindmost.column][hindmost.top..][..3].copy_from_slice(&hindmost.rows);
             convoy = others;
         }
-        convoy.len() as u64
+        convoy
     }
 
     /// A glider that has a window's middle to itself.

@@ -39,6 +39,7 @@ mod escape;
 mod glider;
 mod peel;
 mod read;
+mod saved;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -52,6 +53,7 @@ use super::interface::Setup;
 use crate::pattern::Rows;
 use glider::Glider;
 pub(crate) use peel::SmallCluster;
+pub(crate) use saved::SavedSoup;
 
 /// How many soups are held.
 pub(crate) const SLOTS: usize = 3;
@@ -107,19 +109,23 @@ impl BandBytes {
     }
 }
 
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 struct Window([u32; WINDOW]);
 
+// SAFETY: it is nothing but integers, and its size is a multiple of its alignment, so it has no padding.
+unsafe impl bytemuck::Zeroable for Window {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Window {}
+
 /// Where the middle of a window is.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Default)]
 struct WindowPlace {
     column: u8,
     first_band: u8,
 }
 
-/// Soups in numbered slots. They are always at an even generation.
+/// Soups in numbered slots. They are at an even generation, unless they are [stepped singly](Self::step_singly).
 pub(crate) struct SoupBatch {
     kernel: Arc<Kernel>,
     /// Of every even generation.
@@ -163,7 +169,7 @@ impl SoupBatch {
             awake: [BandBytes::default(); COLUMN_TABLE],
             awake_columns: 0,
             used: [0; COLUMN_TABLE],
-            places: bytemuck::zeroed_box(),
+            places: Box::new([WindowPlace::default(); MOST_WINDOWS]),
             windows: vec![Window::default(); MOST_WINDOWS],
             window_count: 0,
             gliders: Vec::new(),

@@ -52,8 +52,18 @@ pub(crate) struct Overflow {
 
 impl SoupBatch {
     /// Advances all the soups by an even count, unless one of them overflows first.
-    pub fn advance(&mut self, mut generations: u64) -> Option<Overflow> {
-        let stride = Stride { generations: HALO, parity: self.parity };
+    pub fn advance(&mut self, generations: u64) -> Option<Overflow> {
+        self.advance_in_steps(generations, HALO)
+    }
+
+    /// One generation, under a rule that does not strobe. Other things sleep through such steps than through
+    /// longer ones, so the two must not be mixed after a soup is loaded or restored.
+    pub fn step_singly(&mut self) -> Option<Overflow> {
+        self.advance_in_steps(1, 1)
+    }
+
+    fn advance_in_steps(&mut self, mut generations: u64, step: usize) -> Option<Overflow> {
+        let stride = Stride { generations: step, parity: self.parity };
         dispatch!(self.kernel.level, simd => {
             while generations > 0 && self.awake_columns != 0 {
                 let awake_bands = self.mark_awake_as_used();
@@ -65,7 +75,7 @@ impl SoupBatch {
                 let windows = bytemuck::cast_slice_mut(&mut self.windows[..self.window_count]);
                 self.kernel.step_windows(windows, stride, &mut self.scratch);
                 self.scatter(simd);
-                generations -= HALO as u64;
+                generations -= step as u64;
             }
             None
         })

@@ -69,7 +69,7 @@ fn gliders_removed(batch: &mut SoupBatch, slot: usize, start: &Pattern) -> u64 {
     let mut removed = 0;
     while time < 2000 && batch.advance(2).is_none() {
         time += 2;
-        removed += batch.remove_escaped_gliders()[slot];
+        batch.remove_escaped_gliders(|own_slot, _| removed += u64::from(own_slot == slot));
     }
     let whole = start.advance(time).unwrap();
     let missing = whole.symmetric_difference(&pattern_in(batch, slot, start)).unwrap();

@@ -1,4 +1,4 @@
-//! Working out the facts of a pattern whose fate is known: its lifespan, census, growth and name.
+//! Working out the facts of a pattern whose fate is known: its lifespan, census and growth.
 
 use std::collections::BTreeMap;
 
@@ -11,13 +11,10 @@ use crate::identify::follow::{Fate, Follower, MOST_LISTED_CELLS, check_room_to_l
 use crate::identify::identity::{Identity, Kind, Limit};
 use crate::identify::snapshot::Snapshot;
 use crate::identify::{apgcode, symmetry};
-use crate::io::load::names::{self, Famous};
 use crate::rule::{Join, Topology};
 
 /// The figures of the phases are left out if the phases have more cells than this in all.
 const MOST_CELLS_IN_ALL_PHASES: u64 = 16 * MOST_LISTED_CELLS;
-/// Nothing larger has a name.
-const MOST_NAMED_CELLS: u64 = 5000;
 /// On a bounded grid, a cluster is tried for up to four periods of the whole, or of this if it is less.
 const LONGEST_PERIOD_ON_A_GRID: u64 = 4096;
 
@@ -70,28 +67,6 @@ pub(super) fn identity(
         }
     }
     Ok(identity)
-}
-
-/// By its apgcode if it is periodic, and otherwise by its cells in any orientation.
-pub(super) fn name(subject: &Subject, identity: &Identity) -> Option<&'static str> {
-    let rule = subject.pattern.rule();
-    let population = subject.follower.history.population_at(0);
-    if population > MOST_NAMED_CELLS {
-        return None;
-    }
-    let mut in_this_rule = names::of_rule(rule);
-    if let Some(apgcode) = &identity.apgcode
-        && identity.kind != Kind::Grows
-    {
-        return in_this_rule.find(|famous| famous.apgcode == apgcode).map(|famous| famous.name);
-    }
-    let cells = subject.follower.start.cells();
-    let orientations: Vec<CellList> =
-        rule.symmetries().iter().map(|&transform| cells.transformed(transform)).collect();
-    let is_this = |famous: &&Famous| {
-        famous.rows(rule).is_ok_and(|rows| orientations.contains(&CellList::from_rows(&rows).at_origin()))
-    };
-    in_this_rule.filter(|famous| famous.apgcode.is_empty()).find(is_this).map(|famous| famous.name)
 }
 
 fn census(ash: &Ash, subject: &Subject) -> Option<BTreeMap<String, u64>> {

@@ -1,9 +1,14 @@
-//! Saying what a pattern is. First it is [followed](super::follow) until it is known what becomes of it, and then
-//! the [facts](describe) are worked out. If the budget runs out in either, the answer is unknown.
+//! Saying what a pattern is. A small one that settles takes the [quick way](super::settler). Any other is
+//! [followed](super::follow) until it is known what becomes of it, and then the [facts](describe) are worked out. If the
+//! budget runs out, the answer is unknown.
 
+mod batch;
 mod describe;
 mod phases;
 mod subject;
+#[cfg(test)]
+mod tests;
+mod workshop;
 
 use std::time::Duration;
 
@@ -12,21 +17,24 @@ use num_traits::ToPrimitive;
 
 use super::classifier::check_lattice;
 use super::follow::Follower;
-use super::identity::{Identity, Limit};
+use super::identity::{Identity, Kind, Limit};
+use super::settler::Persistence;
 use super::snapshot::Snapshot;
 use crate::base::budget::{Budget, Halt, Spent};
 use crate::base::error::{ErrorKind, Result};
 use crate::engine::Options;
+use crate::io::load::names;
 use crate::pattern::Pattern;
 pub(super) use describe::clusters_on_grid;
 use subject::Subject;
+use workshop::Workshops;
 
 /// A population is kept for each generation, which sets this limit.
 const MOST_GENERATIONS: u64 = 1 << 27;
 const DEFAULT_TIME: Duration = Duration::from_secs(20);
 
 /// Says what a pattern is, within a budget of generations, time and memory. It never guesses: past the budget
-/// the answer is [`Kind::Unknown`](super::Kind::Unknown).
+/// the answer is [`Kind::Unknown`]. It and its clones remember the objects that they have met, so keep one for many patterns.
 ///
 /// ```
 /// use glidr::{Identifier, Kind, Pattern};
@@ -41,11 +49,19 @@ pub struct Identifier {
     generations: u64,
     time: Duration,
     options: Options,
+    drops_at_escape: bool,
+    workshops: Workshops,
 }
 
 impl Default for Identifier {
     fn default() -> Self {
-        Self { generations: MOST_GENERATIONS, time: DEFAULT_TIME, options: Options::new() }
+        Self {
+            generations: MOST_GENERATIONS,
+            time: DEFAULT_TIME,
+            options: Options::new(),
+            drops_at_escape: false,
+            workshops: Workshops::default(),
+        }
     }
 }
 
@@ -70,7 +86,12 @@ impl Identifier {
     /// Takes the threads and the memory from these options.
     #[must_use]
     pub fn options(self, options: Options) -> Self {
-        Self { options, ..self }
+        Self { options, workshops: Workshops::default(), ..self }
+    }
+
+    /// A pattern from which a glider escapes may then be left unknown, which saves most of the time.
+    pub(crate) fn dropping_at_escape(self) -> Self {
+        Self { drops_at_escape: true, ..self }
     }
 
     /// Identifies the pattern.
@@ -89,6 +110,25 @@ impl Identifier {
     }
 
     fn identify_within(&self, pattern: &Pattern, mut budget: Budget) -> Result<Identity> {
+        let quick = self.quickly(std::slice::from_ref(pattern), &mut budget).remove(0);
+        quick.map_or_else(|| self.slowly(pattern, budget), Ok)
+    }
+
+    /// For patterns of one rule. Whatever fails here fails again on the slow way, which reports it.
+    fn quickly(&self, patterns: &[Pattern], budget: &mut Budget) -> Vec<Option<Identity>> {
+        let mut identities = vec![None; patterns.len()];
+        let rule = patterns[0].rule();
+        let persistence =
+            Persistence { generations: self.generations, drops_at_escape: self.drops_at_escape };
+        if check_lattice(rule).is_ok() {
+            _ = self.workshops.lend(rule, &self.options, |workshop| {
+                workshop.identify_quickly(patterns, &mut identities, persistence, budget)
+            });
+        }
+        identities
+    }
+
+    fn slowly(&self, pattern: &Pattern, mut budget: Budget) -> Result<Identity> {
         check_lattice(pattern.rule())?;
         let identity = match pattern.without_marks() {
             Ok(Some(live_cells)) => self.identify_marked(pattern, &live_cells, &mut budget),
@@ -127,7 +167,15 @@ impl Identifier {
 
         let described = fate.and_then(|fate| describe::identity(so_far.clone(), fate, &mut subject, budget));
         let mut identity = described.or_else(|halt| give_up(so_far, halt, budget))?;
-        identity.name = describe::name(&subject, &identity);
+        let rule = pattern.rule();
+        identity.name = match &identity.apgcode {
+            Some(apgcode) if identity.kind != Kind::Grows => {
+                names::of_rule(rule).find(|famous| famous.apgcode == apgcode).map(|famous| famous.name)
+            }
+            _ => self
+                .workshops
+                .lend(rule, &self.options, |workshop| workshop.name_of(&subject.follower.start.rows))?,
+        };
         Ok(identity)
     }
 }

@@ -146,6 +146,11 @@ impl Loader {
         format::read(bytes, &self.choices)
     }
 
+    /// Reads a file from a stream, to its end. Messages call it `name`.
+    pub fn read_from(&self, name: &str, mut source: impl std::io::Read) -> Result<Loaded> {
+        self.read_named(name, files::read_from(&mut source, FILE_LIMIT))
+    }
+
     /// Puts the name of the source before every error and warning.
     fn read_named(&self, name: &str, contents: Result<Vec<u8>>) -> Result<Loaded> {
         let mut loaded = contents.and_then(|bytes| self.read(&bytes)).map_err(|error| error.in_file(name))?;

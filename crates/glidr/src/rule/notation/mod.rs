@@ -6,11 +6,13 @@ mod foreign;
 mod letters;
 mod map;
 mod neighbours;
+mod transition;
 mod written;
 
 pub(super) use birth_survival::{rule_with_all_but, rule_with_only};
 pub(super) use foreign::foreign_family;
 pub(super) use neighbours::Neighbours;
+pub use transition::Transition;
 pub(super) use written::{LIFE_NAME, strip_suffix};
 
 use map::HexagonalOrder;

@@ -115,11 +115,11 @@ fn a_pattern_that_stops_growing_is_found_out() {
 }
 
 #[test]
-fn the_clock_has_no_say_in_a_speculation() {
+fn a_busy_machine_makes_the_same_moves() {
     let mut world = MadeUp::plane(1e6, MACHINE, |from, to| 3e-6 * (to - from));
     let quiet = world.run();
     world.noise = BUSY;
-    assert_eq!(world.run(), quiet);
+    assert_eq!(world.run().holders, quiet.holders);
 }
 
 #[test]

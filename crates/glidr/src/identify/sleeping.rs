@@ -7,11 +7,11 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::ash::{Ash, Placed};
+use super::cells::{CellList, ListedCell};
+use super::classifier::Classifier;
 use crate::base::budget::{Budget, Budgeted};
 use crate::engine::{SmallCluster, SoupBatch};
-use crate::identify::ash::{Ash, Placed};
-use crate::identify::cells::{CellList, ListedCell};
-use crate::identify::classifier::Classifier;
 
 const PERIOD: u64 = 2;
 const MOST_KNOWN: usize = 1 << 16;
@@ -20,7 +20,7 @@ const USUAL_CLUSTERS: usize = 64;
 
 /// For each small cluster that has been met: what it is, placed as from its anchor, if it repeats alone.
 #[derive(Default)]
-pub(super) struct KnownClusters(FxHashMap<SmallCluster, Option<Placed>>);
+pub(crate) struct KnownClusters(FxHashMap<SmallCluster, Option<Placed>>);
 
 impl KnownClusters {
     /// This spoils the soup in the slot.

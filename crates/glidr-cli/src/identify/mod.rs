@@ -1,31 +1,35 @@
 //! `glidr identify`
 
+mod inputs;
+mod table;
+
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use glidr::{BigUint, Identifier, Identity, Limit, parse_count};
+use glidr::{BigUint, Identifier, Identity, Limit, Loaded, parse_count};
 use glidr_viewer::wording::{facts, verdict};
-use serde_json::json;
 
 use crate::arguments::{INPUT, Machine, Reading};
-use crate::failure::{Failure, print};
+use crate::failure::{Failure, print, warn};
+use crate::pipe;
 use crate::progress::{Bar, Progress};
 use crate::report::{grouped, object_table, printable};
 use crate::values::duration;
+use table::{RowStyle, Table};
 
 const EXAMPLES: &str = "\
 Examples:
   glidr identify acorn
   glidr identify 'bo$2bo$3o!' --json
-  glidr identify patterns/*.rle
+  glidr identify patterns/ --csv > patterns.csv
   glidr identify soup:k_demo12 --timeout 1m";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Identify {
-    #[arg(value_name = "INPUT", required = true, help = format!("{INPUT}. Several get a line each"))]
+    #[arg(value_name = "INPUT", required = true, help = format!("{INPUT}. Several, a folder, or a stream of RLE or apgcodes get a line each"))]
     inputs: Vec<PathBuf>,
 
     /// Look at most N generations ahead
@@ -40,6 +44,10 @@ pub struct Identify {
     #[arg(long)]
     json: bool,
 
+    /// Print a table, with a row for each input
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+
     #[command(flatten)]
     reading: Reading,
 
@@ -49,28 +57,43 @@ pub struct Identify {
 
 impl Identify {
     pub fn execute(self) -> Result<(), Failure> {
-        if let [input] = &self.inputs[..] {
-            let identity = self.identify(input)?;
-            return print(&if self.json { identity.to_json() + "\n" } else { in_words(&identity) });
-        }
-        let mut outcome = Ok(());
+        let style = match (self.json, self.csv) {
+            (true, _) => RowStyle::Json,
+            (_, true) => RowStyle::Csv,
+            _ => RowStyle::Words,
+        };
+        let mut table = Table::new(self.identifier(), style);
+        let is_alone = matches!(&self.inputs[..], [input] if !input.is_dir()) && !self.csv;
         for input in &self.inputs {
-            match self.identify(input) {
-                Ok(identity) => print(&self.line_for(input, &identity))?,
-                Err(failure) => outcome = Err(Failure::Reported(failure.report())),
+            let read = if pipe::is_standard_output(input) {
+                inputs::standard_input(&self.reading.loader(), &mut |name, loaded| table.add(name, loaded))?
+            } else if input.is_dir() {
+                inputs::folder(input, &self.reading.loader(), &mut |name, loaded| table.add(name, loaded))?;
+                None
+            } else {
+                Some(self.reading.loader().load(input))
+            };
+            match read {
+                Some(loaded) if is_alone => return self.describe(input, loaded?),
+                Some(loaded) => table.add(input.to_string_lossy().into(), loaded)?,
+                None => {}
             }
         }
-        outcome
+        table.finish()
     }
 
-    fn identify(&self, input: &Path) -> Result<Identity, Failure> {
-        let pattern = self.reading.load(input)?.pattern;
-        let mut identifier = Identifier::new().time(self.timeout).options(self.machine.options());
-        if let Some(most) = &self.generations {
-            identifier = identifier.generations(most.try_into().unwrap_or(u64::MAX));
+    fn identifier(&self) -> Identifier {
+        let identifier = Identifier::new().time(self.timeout).options(self.machine.options());
+        match &self.generations {
+            Some(most) => identifier.generations(most.try_into().unwrap_or(u64::MAX)),
+            None => identifier,
         }
+    }
+
+    fn describe(&self, input: &Path, loaded: Loaded) -> Result<(), Failure> {
+        warn(&loaded.warnings);
         let mut bar = Bar::new();
-        let identity = identifier.identify_while(&pattern, |generation| {
+        let identity = self.identifier().identify_while(&loaded.pattern, |generation| {
             bar.update(|elapsed| Progress {
                 share: elapsed.div_duration_f64(self.timeout),
                 message: format!("gen {}", grouped(generation)),
@@ -78,18 +101,8 @@ impl Identify {
             true
         });
         bar.hide();
-        identity.map_err(|error| Failure::Refused(format!("{}: {error}", input.display())))
-    }
-
-    /// For one of several inputs.
-    fn line_for(&self, input: &Path, identity: &Identity) -> String {
-        let input = input.to_string_lossy();
-        if self.json {
-            let object = identity.to_json();
-            return format!("{{\"input\":{},{}\n", json!(input), object.trim_start_matches('{'));
-        }
-        let name = identity.name.map(|name| format!("{name}, ")).unwrap_or_default();
-        format!("{}: {name}{}\n", printable(&input), verdict(identity))
+        let identity = identity.map_err(|error| Failure::Refused(format!("{}: {error}", input.display())))?;
+        print(&if self.json { identity.to_json() + "\n" } else { in_words(&identity) })
     }
 }
 
