@@ -148,11 +148,24 @@ def finding() -> Iterator[str]:
         "oscillator --period 3",
         "predecessor pulsar",
         "predecessor gosper-gun",
+        "oscillator --period 3 --size 15x15 --symmetry D8_1",
+        "synthesis pulsar",
     ):
         runs = [timed(GLIDR, "find", *job.split(), "--threads", 1, "--json") for _ in range(ROUNDS)]
         answer = json.loads(runs[0].output)
         outcome = f"{answer['population']} cells" if answer["outcome"] == "found" else "There is none"
         yield row(f"`{job}`", outcome, f"{statistics.median(run.cpu for run in runs):.2f} s")
+
+
+def experiments() -> Iterator[str]:
+    yield header("`glidr ...`", "Answers", "Time")
+    for job in (
+        "collide --gliders 3 --window 8",
+        "find catalysts herschel --with block eater --contact 1..30 --all --catalysts 2",
+    ):
+        runs = [timed(GLIDR, *job.split(), "--threads", 1, "--json") for _ in range(ROUNDS)]
+        answers = len(runs[0].output.splitlines())
+        yield row(f"`{job}`", f"{answers:,}", f"{statistics.median(run.cpu for run in runs):.2f} s")
 
 
 def grid_rate(side: int, generations: int) -> GridRate:
@@ -240,6 +253,7 @@ TABLES: dict[str, Callable[[], Iterator[str]]] = {
     "rules": rules,
     "search": search,
     "finding": finding,
+    "experiments": experiments,
     "grid": grid,
     "threads": threads,
     "reading": reading,

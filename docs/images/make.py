@@ -20,12 +20,16 @@ DRAWING = "*..*.***\n*..*..*.\n****..*.\n*..*..*.\n*..*.***\n"
 PREPARATIONS = (
     "find spaceship --speed c/3 --threads 1 -o ship.rle",
     "find predecessor hi.txt --threads 1 -o before.rle",
+    "find synthesis pulsar --threads 1 -o synthesis.rle",
 )
 
 PICTURES = {
     "gun.gif": "render gosper-gun -g 90 --frames 30 --region -2,-2,64,24 --cell-size 10 --theme dark",
     "acorn.svg": "plot acorn -g 6000",
     "ship.gif": "render ship.rle --cell-size 10",
+    "collisions.png": "collide --gliders 2",
+    "synthesis.gif": "render synthesis.rle --frames 80 --cell-size 8",
+    "catalysts.gif": "render 'queen bee shuttle' --cell-size 10",
     "beehive.png": "render beehive --region -2,-2,8,8 --cell-size 16",
     "blinker.gif": "render blinker --region -2,-3,8,8 --cell-size 16 --delay 400ms",
     "glider.gif": "render glider --region -1,-1,8,8 --frames 16 --cell-size 16 --delay 250ms",

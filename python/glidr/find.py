@@ -1,22 +1,30 @@
-"""Finding predecessors, still lifes, spaceships, oscillators, syntheses and rules.
+"""Finding predecessors, still lifes, spaceships, oscillators, catalysts, syntheses and rules.
 
 They are sought in isotropic rules with two states and no B0.
 
 Every function takes `count`, for several different patterns, `timeout` in seconds, `threads`, and `memory` in bytes.
 If the time runs out first, it raises `Timeout`.
+
+The first four can be told what is known of the answer:
+
+- `symmetry` is "none", "mirror" (left to right), "glide" for a ship, or one of the 16 from "C1" to "D8_4".
+- `max_population` limits the cells of its smallest phase.
+- `like` is a picture of O, . and ? (free), or the path of one. It stands at (0, 0), and all round it is dead.
 """
 
 import math
 import operator
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from . import _native
 from ._arguments import StrPath, positive, rule_bearer, whole
-from ._pattern import Pattern
+from ._pattern import Pattern, load
 from ._signals import unwinding_on_signals
 
-__all__ = ["Finding", "Timeout", "oscillator", "predecessor", "rule", "spaceship", "still_life", "synthesis"]
+__all__ = ["Finding", "Timeout", "catalysts", "oscillator", "predecessor", "rule", "spaceship", "still_life", "synthesis"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,8 @@ class Finding:
     """If there is no predecessor or still life: True if no room would help, and False if more might."""
     partial: Pattern | None
     """If there is no spaceship or oscillator: the longest front part of one."""
+    continuation: str | None = None
+    """The front of that with free cells behind it, as a picture for `like`."""
 
     @property
     def pattern(self) -> Pattern | None:
@@ -57,6 +67,9 @@ def predecessor(
     generations: int = 1,
     *,
     margin: int | None = None,
+    symmetry: str = "none",
+    max_population: int | None = None,
+    like: StrPath | None = None,
     count: int = 1,
     timeout: float = math.inf,
     threads: int | None = None,
@@ -64,20 +77,29 @@ def predecessor(
 ) -> Finding:
     """A small pattern that becomes exactly `target`, and lies within `margin` cells of its bounds."""
     finder = _native.Finder.predecessor(target._core, whole("generations", generations, bits=32))
-    return _find(_within_margin(finder, margin), count, timeout, threads, memory)
+    finder = _knowing(_within_margin(finder, margin), symmetry, max_population, like)
+    return _find(finder, count, timeout, threads, memory)
 
 
 def still_life(
-    fragment: Pattern,
+    fragment: Pattern | None = None,
     *,
     margin: int | None = None,
+    symmetry: str = "none",
+    max_population: int | None = None,
+    like: StrPath | None = None,
     count: int = 1,
     timeout: float = math.inf,
     threads: int | None = None,
     memory: int | None = None,
 ) -> Finding:
-    """A small still life that has all the cells of `fragment`, and lies within `margin` cells of its bounds."""
-    return _find(_within_margin(_native.Finder.still_life(fragment._core), margin), count, timeout, threads, memory)
+    """A small still life that has all the cells of `fragment`, and lies within `margin` cells of its bounds.
+
+    With no fragment, `like` says all that is known, and the rule is Life.
+    """
+    cells = rule_bearer("B3/S23") if fragment is None else fragment._core
+    finder = _within_margin(_native.Finder.still_life(cells), margin)
+    return _find(_knowing(finder, symmetry, max_population, like), count, timeout, threads, memory)
 
 
 def spaceship(
@@ -89,7 +111,9 @@ def spaceship(
     rules_dir: StrPath | None = None,
     width: int | None = None,
     size: tuple[int, int] | None = None,
-    symmetry: Literal["none", "mirror"] = "none",
+    symmetry: str = "none",
+    max_population: int | None = None,
+    like: StrPath | None = None,
     checkpoint: StrPath | None = None,
     checkpoint_every: float = 600,
     count: int = 1,
@@ -103,7 +127,8 @@ def spaceship(
     on from `checkpoint` if that exists, and writes it every `checkpoint_every` seconds and however it ends.
     """
     speed = _speed(speed, period, displacement)
-    finder = _within_room(_native.Finder.periodic(rule_bearer(rule, rules_dir), speed), width, size, symmetry)
+    finder = _within_room(_native.Finder.periodic(rule_bearer(rule, rules_dir), speed), width, size)
+    finder = _knowing(finder, symmetry, max_population, like)
     if checkpoint is not None:
         finder = finder.checkpoint(checkpoint, checkpoint_every)
     return _find(finder, count, timeout, threads, memory)
@@ -116,7 +141,9 @@ def oscillator(
     rules_dir: StrPath | None = None,
     width: int | None = None,
     size: tuple[int, int] | None = None,
-    symmetry: Literal["none", "mirror"] = "none",
+    symmetry: str = "none",
+    max_population: int | None = None,
+    like: StrPath | None = None,
     count: int = 1,
     timeout: float = math.inf,
     threads: int | None = None,
@@ -124,7 +151,41 @@ def oscillator(
 ) -> Finding:
     """A pattern that has exactly this period as a whole. The room is as for `spaceship`."""
     finder = _native.Finder.periodic(rule_bearer(rule, rules_dir), f"(0,0)c/{whole('period', period)}")
-    return _find(_within_room(finder, width, size, symmetry), count, timeout, threads, memory)
+    finder = _knowing(_within_room(finder, width, size), symmetry, max_population, like)
+    return _find(finder, count, timeout, threads, memory)
+
+
+def catalysts(
+    reaction: Pattern,
+    number: int = 1,
+    *,
+    using: Iterable[Pattern | str] = (),
+    contact: tuple[int, int] = (1, 50),
+    recover: int = 12,
+    stable: int = 15,
+    generations: int = 150,
+    makes: Pattern | str | None = None,
+    count: int | None = 1,
+    timeout: float = math.inf,
+    threads: int | None = None,
+    memory: int | None = None,
+) -> Finding:
+    """`reaction` with so many still lifes, each of which changes it and comes back.
+
+    They are chosen from `using`, or else from six common ones. The first is touched in a generation from `contact`,
+    both ends included. Each is back within `recover` generations and stands for `stable`, before `generations`.
+    The answers differ in what the reaction has become by then, and `count=None` gives them all. `makes` keeps those
+    that leave these objects besides the catalysts, or in which this reaction appears.
+    """
+    if isinstance(using, Pattern | str):
+        using = [using]
+    first, last = contact
+    times = [whole("a number of generations", time, bits=32) for time in (first, last, recover, stable, generations)]
+    product = None if makes is None else _core_of(makes)
+    finder = _native.Finder.catalysts(
+        reaction._core, whole("number", number, bits=32), list(map(_core_of, using)), times, product
+    )
+    return _find(finder, sys.maxsize if count is None else count, timeout, threads, memory)
 
 
 def synthesis(
@@ -170,6 +231,20 @@ def rule(
     return _find(finder, count, timeout, threads, memory)
 
 
+def _core_of(pattern: Pattern | str) -> _native.Pattern:
+    return (load(pattern) if isinstance(pattern, str) else pattern)._core
+
+
+def _knowing(finder: _native.Finder, symmetry: str, max_population: int | None, like: StrPath | None) -> _native.Finder:
+    if max_population is not None:
+        finder = finder.max_population(whole("max_population", max_population, bits=32))
+    if isinstance(like, str) and ("\n" in like or set(like) <= set("Oo*.? ")):
+        finder = finder.like(like)
+    elif like is not None:
+        finder = finder.like_file(like)
+    return finder.symmetry(symmetry)
+
+
 def _speed(speed: str | None, period: int | None, displacement: tuple[int, int] | None) -> str:
     if speed is None and period is not None and displacement is not None:
         dx, dy = map(operator.index, displacement)
@@ -183,26 +258,23 @@ def _within_margin(finder: _native.Finder, margin: int | None) -> _native.Finder
     return finder if margin is None else finder.margin(whole("margin", margin, bits=32))
 
 
-def _within_room(
-    finder: _native.Finder, width: int | None, size: tuple[int, int] | None, symmetry: str
-) -> _native.Finder:
+def _within_room(finder: _native.Finder, width: int | None, size: tuple[int, int] | None) -> _native.Finder:
     if width is not None and size is not None:
         raise ValueError("give a width or a size, not both")
-    if symmetry not in ("none", "mirror"):
-        raise ValueError(f'the symmetry is "none" or "mirror", not {symmetry!r}')
     if width is not None:
         finder = finder.width(whole("width", width, bits=32))
     if size is not None:
         finder = finder.size(*(whole("a side", side, bits=32) for side in size))
-    return finder.mirrored() if symmetry == "mirror" else finder
+    return finder
 
 
 def _find(finder: _native.Finder, count: int, timeout: float, threads: int | None, memory: int | None) -> Finding:
     with unwinding_on_signals():
-        outcome, patterns, orphan, partial, is_stopped = finder.find(
+        outcome, patterns, orphan, partial, continuation, is_stopped = finder.find(
             whole("count", count, least=1), timeout, positive("threads", threads), positive("memory", memory)
         )
-    finding = Finding(outcome, tuple(map(Pattern._of, patterns)), orphan, Pattern._of(partial) if partial else None)
+    longest = Pattern._of(partial) if partial else None
+    finding = Finding(outcome, tuple(map(Pattern._of, patterns)), orphan, longest, continuation)
     if is_stopped:
         raise Timeout(finding)
     return finding

@@ -26,3 +26,26 @@ def test_ctrl_c_saves_a_search_that_has_no_checkpoint(interrupt):
         glidr.find.spaceship("c/19", width=9)
     with pytest.raises(ValueError, match="another search"):
         glidr.find.spaceship("c/17", width=9, checkpoint="glidr-find.json")
+
+
+def test_what_is_known_narrows_a_search(tmp_path):
+    assert glidr.find.oscillator(5, size=(8, 8), symmetry="D8_4").pattern.identify().name == "octagon 2"
+    assert glidr.find.oscillator(2, size=(4, 4), max_population=2).outcome == "none"
+    (tmp_path / "hive.txt").write_text(".OO.\nO??O\n????\n")
+    for like in (".OO.\nO??O\n????", tmp_path / "hive.txt", str(tmp_path / "hive.txt")):
+        assert glidr.find.still_life(like=like).pattern == glidr.load("b2o$o2bo$b2o!")
+    with pytest.raises(ValueError, match="D8_4"):
+        glidr.find.oscillator(2, symmetry="round")
+
+
+def test_a_partial_result_is_a_picture_for_the_next_search():
+    narrow = glidr.find.spaceship("c/3", width=7)
+    assert narrow.outcome == "none"
+    assert {"O", "?"} <= set(narrow.continuation)
+    assert glidr.find.spaceship("c/3", like=narrow.continuation).outcome in ("found", "none")
+
+
+def test_an_eater_is_a_catalyst_for_a_glider():
+    glider = glidr.load("glider")
+    found = glidr.find.catalysts(glider, using=["eater 1"], count=None)
+    assert [(one & glider, one.advance(150).population) for one in found.patterns] == [(glider, 7)]

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use glidr::{
-    BigUint, EngineKind, Format, Loaded, Loader, Options, Pattern, Simulation, input_formats, parse_count,
+    BigUint, EngineKind, Format, Loaded, Loader, Options, Pattern, Rule, Simulation, input_formats,
+    parse_count,
 };
 
 use crate::failure::{Failure, warn};
@@ -24,7 +25,7 @@ pub struct Source {
     input: PathBuf,
 
     #[command(flatten)]
-    reading: Reading,
+    pub reading: Reading,
 }
 
 impl Source {
@@ -78,6 +79,12 @@ impl Reading {
     /// A loader that knows where rules are, and nothing else.
     pub fn rule_finder(&self) -> Loader {
         self.rules_dir.iter().fold(Loader::new(), Loader::rules_dir)
+    }
+
+    /// For a command that reads no pattern.
+    pub fn rule_or_life(&self) -> Result<Rule, Failure> {
+        let Some(rule) = &self.rule else { return Ok(Rule::default()) };
+        Ok(self.rule_finder().rules_dir(".").parse_rule(rule)?)
     }
 
     pub fn load(&self, input: &Path) -> Result<Loaded, Failure> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use glidr::find::{self, Motion};
+use glidr::find::{self, Catalysis, Motion, Template, WantedSymmetry};
 use pyo3::prelude::*;
 
 use crate::errors::raised;
@@ -10,8 +10,8 @@ use crate::interrupts::watched;
 use crate::pattern::Pattern;
 use crate::values::{options, seconds};
 
-/// The outcome, the patterns, whether it is an orphan, the longest partial result, and whether time ran out.
-type Finding = (String, Vec<Pattern>, Option<bool>, Option<Pattern>, bool);
+/// The outcome, the patterns, whether it is an orphan, the longest partial result, its picture, and whether time ran out.
+type Finding = (String, Vec<Pattern>, Option<bool>, Option<Pattern>, Option<String>, bool);
 
 #[pyclass(frozen)]
 pub struct Finder {
@@ -56,6 +56,28 @@ impl Finder {
         Ok(find::Finder::rule(&pattern.inner, speed.parse().map_err(raised)?).into())
     }
 
+    /// `times` are the first and the last contact, and the generations to recover, to stand, and in all.
+    #[staticmethod]
+    fn catalysts(
+        reaction: &Pattern,
+        number: u32,
+        catalysts: Vec<PyRef<Pattern>>,
+        times: [u32; 5],
+        product: Option<&Pattern>,
+    ) -> Self {
+        let [first_contact, last_contact, recover, stable, generations] = times;
+        let mut settings = Catalysis::new(number)
+            .with(catalysts.iter().map(|catalyst| catalyst.inner.clone()))
+            .contact(first_contact..=last_contact)
+            .recover(recover)
+            .stable(stable)
+            .generations(generations);
+        if let Some(product) = product {
+            settings = settings.makes(&product.inner);
+        }
+        find::Finder::catalysts(&reaction.inner, settings).into()
+    }
+
     /// The rules of the two.
     fn between(&self, least: &Pattern, most: &Pattern) -> Self {
         self.inner.clone().between(least.inner.rule(), most.inner.rule()).into()
@@ -73,8 +95,20 @@ impl Finder {
         self.inner.clone().size(width, height).into()
     }
 
-    fn mirrored(&self) -> Self {
-        self.inner.clone().mirrored().into()
+    fn symmetry(&self, name: &str) -> PyResult<Self> {
+        Ok(self.inner.clone().symmetry(name.parse::<WantedSymmetry>().map_err(raised)?).into())
+    }
+
+    fn max_population(&self, cells: u32) -> Self {
+        self.inner.clone().max_population(cells).into()
+    }
+
+    fn like(&self, picture: &str) -> PyResult<Self> {
+        Ok(self.inner.clone().like(&picture.parse().map_err(raised)?).into())
+    }
+
+    fn like_file(&self, path: PathBuf) -> PyResult<Self> {
+        Ok(self.inner.clone().like(&Template::load(path).map_err(raised)?).into())
     }
 
     fn checkpoint(&self, path: PathBuf, interval: f64) -> PyResult<Self> {
@@ -109,6 +143,7 @@ impl Finder {
             patterns,
             finding.orphan,
             finding.partial.map(Pattern::from),
+            finding.continuation.map(|picture| picture.to_string()),
             finding.is_stopped,
         ))
     }

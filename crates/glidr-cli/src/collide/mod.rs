@@ -133,14 +133,7 @@ impl Collide {
     fn collider(&self) -> Result<Collider, Failure> {
         let collider = match &self.target {
             Some(target) => Collider::with_target(&self.reading.load(target)?.pattern, self.glider_count()),
-            None => {
-                let rule = self
-                    .reading
-                    .rule_finder()
-                    .rules_dir(".")
-                    .parse_rule(self.reading.rule.as_deref().unwrap_or("B3/S23"))?;
-                Collider::new(&rule, self.glider_count())
-            }
+            None => Collider::new(&self.reading.rule_or_life()?, self.glider_count()),
         };
         let collider = collider.window(self.window).options(self.machine.options());
         let Some(product) = &self.makes else { return Ok(collider) };

@@ -42,10 +42,10 @@ impl Common {
     }
 
     /// `ship.rle`, or for several `ship-1.rle` and so on.
-    pub(super) fn save(&self, finding: &Finding) -> Result<(), Failure> {
+    pub(super) fn save(&self, finding: &Finding, count: usize) -> Result<(), Failure> {
         let Some(path) = self.file() else { return Ok(()) };
         for (number, pattern) in (1..).zip(&finding.patterns) {
-            let path = if self.count == 1 { path.into() } else { numbered(path, number) };
+            let path = if count == 1 { path.into() } else { numbered(path, number) };
             warn(&job::save(&Output::new(path)?, pattern)?.warnings);
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use glidr::find::{Finding, Outcome};
-use glidr::{Identifier, Identity, Pattern};
+use glidr::{Identifier, Identity, Kind, Pattern};
 use glidr_viewer::wording::verdict;
 use serde_json::json;
 
@@ -14,14 +14,16 @@ use crate::report::{grouped, identity_as_json, integer, remains};
 /// A predecessor may become anything, so its fate is not worth a long wait.
 const TIME_TO_IDENTIFY: Duration = Duration::from_millis(500);
 
-fn identify(pattern: &Pattern) -> Result<Identity, Failure> {
-    Ok(Identifier::new().time(TIME_TO_IDENTIFY).identify(pattern)?)
+fn identified<'a>(finding: &'a Finding, sought: &Sought) -> Result<Vec<(&'a Pattern, Identity)>, Failure> {
+    let identifier = Identifier::new().time(TIME_TO_IDENTIFY).options(sought.common().machine.options());
+    let identities = identifier.identify_all(&finding.patterns);
+    finding.patterns.iter().zip(identities).map(|(pattern, identity)| Ok((pattern, identity?))).collect()
 }
 
 pub fn as_json(finding: &Finding, sought: &Sought) -> Result<String, Failure> {
     let mut lines = String::new();
-    for pattern in &finding.patterns {
-        let identity = identity_as_json(&identify(pattern)?);
+    for (pattern, identity) in identified(finding, sought)? {
+        let identity = identity_as_json(&identity);
         let population = integer(pattern.population());
         let object = json!({"outcome": "found", "population": population, "rle": pattern.to_rle()?, "identity": identity});
         lines += &format!("{object}\n");
@@ -37,6 +39,9 @@ pub fn as_json(finding: &Finding, sought: &Sought) -> Result<String, Failure> {
         if let Some(partial) = &finding.partial {
             object["partial"] = partial.to_rle()?.into();
         }
+        if let Some(picture) = &finding.continuation {
+            object["like"] = picture.to_string().into();
+        }
         lines += &format!("{object}\n");
     }
     Ok(lines)
@@ -44,8 +49,8 @@ pub fn as_json(finding: &Finding, sought: &Sought) -> Result<String, Failure> {
 
 pub fn in_words(finding: &Finding, sought: &Sought) -> Result<String, Failure> {
     let mut paragraphs = Vec::new();
-    for pattern in &finding.patterns {
-        paragraphs.push(headline(pattern, sought)?);
+    for (pattern, identity) in identified(finding, sought)? {
+        paragraphs.push(headline(pattern, &identity, sought));
         paragraphs.push(format!("{pattern}\n\n{}", pattern.to_rle()?.trim_end()));
     }
     if finding.patterns.is_empty() {
@@ -57,13 +62,12 @@ pub fn in_words(finding: &Finding, sought: &Sought) -> Result<String, Failure> {
     Ok(paragraphs.join("\n\n") + "\n")
 }
 
-fn headline(pattern: &Pattern, sought: &Sought) -> Result<String, Failure> {
+fn headline(pattern: &Pattern, identity: &Identity, sought: &Sought) -> String {
     const GLIDER_CELLS: u32 = 5;
-    let identity = identify(pattern)?;
     let name = identity.name.map(|name| format!(" ({name})")).unwrap_or_default();
     let cells = grouped(pattern.population());
-    let verdict = verdict(&identity);
-    Ok(match (sought, &identity.rule_range) {
+    let verdict = verdict(identity);
+    match (sought, &identity.rule_range) {
         (Sought::Predecessor { .. }, _) => {
             format!("Found {cells} cells: a predecessor{name}. On its own: {verdict}")
         }
@@ -72,15 +76,19 @@ fn headline(pattern: &Pattern, sought: &Sought) -> Result<String, Failure> {
             let time = identity.lifespan.map(|lifespan| format!(" in {} generations", grouped(lifespan)));
             format!(
                 "Found a {gliders}-glider synthesis, which leaves {}{}",
-                remains(&identity),
+                remains(identity),
                 time.unwrap_or_default()
             )
         }
+        (Sought::Catalysts(_), _) if identity.kind == Kind::Settles => {
+            format!("Found catalysts. With them it leaves {}", remains(identity))
+        }
+        (Sought::Catalysts(_), _) => format!("Found catalysts. With them: {verdict}{name}"),
         (Sought::Rule { .. }, Some([least, most])) => {
             format!("Found {verdict}, in every rule\n  from {least}\n  to   {most}")
         }
         _ => format!("Found {cells} cells: {verdict}{name}"),
-    })
+    }
 }
 
 fn lack(finding: &Finding, sought: &Sought) -> String {
@@ -96,6 +104,7 @@ fn lack(finding: &Finding, sought: &Sought) -> String {
         (Outcome::Unknown, ..) => {
             "There is none in the largest rooms that were tried, but there may be a larger one."
         }
+        (_, _, Sought::Catalysts(_)) => "There are no such catalysts.",
         (_, Some(true), Sought::Predecessor { generations: 1, .. }) => {
             "There is none in any room: the pattern is a Garden of Eden."
         }

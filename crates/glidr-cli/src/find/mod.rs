@@ -1,7 +1,11 @@
 //! `glidr find`
 
+mod catalysts;
 mod common;
+mod given;
+mod known;
 mod listing;
+mod room;
 mod sought;
 
 use std::path::{Path, PathBuf};
@@ -18,7 +22,8 @@ use crate::report::grouped;
 use crate::shell::CommandLine;
 use crate::stop::{Stop, Watch, deadline_after};
 use common::Common;
-use sought::{Solver, Sought};
+use given::Solver;
+use sought::Sought;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,6 +32,9 @@ Examples:
   glidr find spaceship --speed c/3
   glidr find spaceship --speed c/10 --width 10 --symmetry mirror --checkpoint c10.json
   glidr find oscillator --period 3 --count 5 --rule HighLife
+  glidr find oscillator --period 3 --size 15x15 --symmetry D8_1
+  glidr find spaceship --speed c/7 --like front.txt
+  glidr find catalysts herschel --with block 'eater 1' --catalysts 2 --all
   glidr find synthesis pulsar
   glidr find rule 'b2o$o$obo!' --speed c/3d";
 
@@ -44,7 +52,9 @@ impl Find {
         if let Some(path) = common.file() {
             Output::new(path)?;
         }
-        let finder = self.sought.finder()?.count(common.count as usize).options(common.machine.options());
+        let partial_file =
+            self.sought.room().and_then(|room| room.partial.as_ref()).map(Destination::new).transpose()?;
+        let finder = self.sought.finder()?.count(self.sought.count()).options(common.machine.options());
         let watch;
         let finding = match self.sought.solver() {
             Some(Solver { dimacs: Some(path), .. }) => return write_dimacs(&finder, path),
@@ -59,10 +69,14 @@ impl Find {
         };
 
         // The files come first, since a closed pipe would end the command.
-        let saved = common.save(&finding);
+        let saved = common.save(&finding, self.sought.count());
+        let picture = partial_file.zip(finding.continuation.as_ref());
+        let saved_partial =
+            picture.map(|(file, picture)| file.save(picture.to_string().as_bytes())).transpose();
         let state = finding.suspend();
         report(common, &finding, &self.sought)?;
         saved?;
+        saved_partial?;
         match watch.and_then(|watch| watch.stop()) {
             Some(stop) if finding.is_stopped => Err(self.stopped(&stop, state?)),
             _ => Ok(()),

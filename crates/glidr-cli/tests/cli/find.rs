@@ -37,3 +37,19 @@ fn a_stopped_row_search_is_saved_and_can_go_on() {
     search("--timeout 0.2 --checkpoint glidr-find.json").stops(124, "--width=9");
     assert_eq!(names_in(folder.path()), ["glidr-find.json"]);
 }
+
+#[test]
+fn a_partial_result_is_saved_for_the_next_search() {
+    let folder = tempfile::tempdir().unwrap();
+    glidr_in(folder.path(), "find spaceship --speed c/3 --width 7 --partial front.txt", "").succeeds();
+    glidr_in(folder.path(), "find spaceship --speed c/3 --like front.txt", "").succeeds();
+    std::fs::write(folder.path().join("front.txt"), ".O.\n?X?\n").unwrap();
+    glidr_in(folder.path(), "find still-life --like front.txt", "").fails(1, "front.txt, line 2");
+}
+
+#[test]
+fn catalysts_are_named_or_refused() {
+    assert!(glidr("find catalysts glider --with eater").succeeds().contains("leaves eater 1\n"));
+    glidr("find catalysts glider --with block blinker").fails(1, "catalyst 2 is not a still life");
+    glidr("find catalysts glider --contact 9..1").fails(2, "like 1..30");
+}

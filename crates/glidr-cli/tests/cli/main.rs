@@ -2,6 +2,7 @@
 
 mod analysis;
 mod convert;
+mod experiments;
 mod find;
 mod first_steps;
 mod long_runs;

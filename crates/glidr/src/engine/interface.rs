@@ -93,7 +93,7 @@ impl State {
 #[derive(Clone)]
 pub(crate) struct Setup {
     pub(super) rule: Rule,
-    pub(super) kernel: Arc<Kernel>,
+    pub(crate) kernel: Arc<Kernel>,
     pub(super) workers: Arc<Workers>,
     pub(super) memory: Allowance,
     /// Whether a GPU that is emulated on the processor will do.

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::constraints::{Constraints, WantedSymmetry};
 use super::periodic::{self, Limits};
 use super::sat::{self, Relation};
-use super::{Finding, Means, Motion, Progress, collisions, rules};
+use super::{Catalysis, Finding, Means, Motion, Progress, Template, catalysts, collisions, rules};
 use crate::base::error::{Error, Result};
 use crate::engine::Options;
 use crate::pattern::Pattern;
@@ -16,6 +17,7 @@ enum Sought {
     Related(Pattern, Relation),
     Periodic(Rule, Motion),
     Synthesis(Pattern),
+    Catalysts(Pattern, Catalysis),
     Rule(Pattern, Motion),
 }
 
@@ -25,6 +27,7 @@ pub struct Finder {
     sought: Sought,
     margin: Option<u32>,
     limits: Limits,
+    constraints: Constraints,
     gliders: Option<u32>,
     window: Option<u32>,
     rules: Option<[Rule; 2]>,
@@ -70,11 +73,18 @@ impl Finder {
         Self::of(Sought::Rule(pattern.clone(), motion))
     }
 
+    /// For `reaction` in its place, with still lifes that change it and come back. Each answer makes the reaction into
+    /// something else, and a [count](Self::count) of `usize::MAX` gives them all.
+    pub fn catalysts(reaction: &Pattern, settings: Catalysis) -> Self {
+        Self::of(Sought::Catalysts(reaction.clone(), settings))
+    }
+
     fn of(sought: Sought) -> Self {
         Self {
             sought,
             margin: None,
             limits: Limits::default(),
+            constraints: Constraints::default(),
             gliders: None,
             window: None,
             rules: None,
@@ -103,11 +113,28 @@ impl Finder {
         Self { limits: Limits { width: Some(width), height: Some(height), ..self.limits }, ..self }
     }
 
-    /// A spaceship or an oscillator is the same from left to right. In a room of odd width the axis is a column, and
-    /// in an even one it lies between two.
+    /// The answer has this symmetry.
+    #[must_use]
+    pub fn symmetry(self, symmetry: impl Into<WantedSymmetry>) -> Self {
+        Self { constraints: Constraints { symmetry: symmetry.into(), ..self.constraints }, ..self }
+    }
+
+    /// The answer is the same from [left to right](WantedSymmetry::Mirror).
     #[must_use]
     pub fn mirrored(self) -> Self {
-        Self { limits: Limits { is_mirrored: true, ..self.limits }, ..self }
+        self.symmetry(WantedSymmetry::Mirror)
+    }
+
+    /// The answer has at most so many cells in its smallest phase.
+    #[must_use]
+    pub fn max_population(self, cells: u32) -> Self {
+        Self { constraints: Constraints { most_cells: Some(cells as usize), ..self.constraints }, ..self }
+    }
+
+    /// The answer agrees with this picture, which is its room too. A spaceship may then move in any direction.
+    #[must_use]
+    pub fn like(self, picture: &Template) -> Self {
+        Self { constraints: Constraints { like: Some(picture.clone()), ..self.constraints }, ..self }
     }
 
     /// A synthesis has at most so many gliders, of up to 8.
@@ -175,32 +202,56 @@ impl Finder {
             Sought::Rule(pattern, motion) => {
                 rules::find(pattern, *motion, self.rules.as_ref(), self.count, means)
             }
-            Sought::Periodic(rule, motion) => {
-                let question = periodic::Question::new(rule, *motion, self.limits)?;
-                periodic::find(&question, self.count, self.checkpoint.as_ref(), means)
-            }
+            Sought::Catalysts(reaction, settings) => catalysts::find(reaction, settings, self.count, means),
+            Sought::Periodic(rule, motion) => self.find_periodic(rule, *motion, means),
         }
+    }
+
+    fn find_periodic(&self, rule: &Rule, motion: Motion, means: &mut Means) -> Result<Finding> {
+        if let Some(limits) = self.constraints.as_limits(self.limits, motion) {
+            let question = periodic::Question::new(rule, motion, limits)?;
+            return periodic::find(&question, self.count, self.checkpoint.as_ref(), means);
+        }
+        if self.checkpoint.is_some() {
+            return Err(Error::unsupported(
+                "a search with a picture, a limit on the population, or any symmetry but an upright mirror has no checkpoint",
+            ));
+        }
+        let question = periodic::Question::new(rule, motion, self.limits)?;
+        periodic::constrained::find(&question, &self.constraints, self.count, means)
     }
 
     /// Refuses a setting that would have no effect.
     fn check_settings(&self) -> Result<()> {
         let (sought, takes): (_, &[_]) = match self.sought {
-            Sought::Related(..) => ("a predecessor or a still life", &["margin"]),
-            Sought::Periodic(..) => {
-                ("a spaceship or an oscillator", &["width or size", "symmetry", "checkpoint"])
-            }
+            Sought::Related(..) => (
+                "a predecessor or a still life",
+                &["margin", "symmetry", "limit on the population", "picture"],
+            ),
+            Sought::Periodic(..) => (
+                "a spaceship or an oscillator",
+                &["width or size", "symmetry", "limit on the population", "picture", "checkpoint"],
+            ),
             Sought::Synthesis(_) => ("a synthesis", &["number of gliders", "window"]),
+            Sought::Catalysts(..) => ("catalysts", &[]),
             Sought::Rule(..) => ("a rule", &["range of rules"]),
         };
         let settings = [
             ("margin", self.margin.is_some()),
             ("width or size", self.limits.width.is_some()),
-            ("symmetry", self.limits.is_mirrored),
+            ("symmetry", self.constraints.symmetry != WantedSymmetry::Any),
+            ("limit on the population", self.constraints.most_cells.is_some()),
+            ("picture", self.constraints.like.is_some()),
             ("checkpoint", self.checkpoint.is_some()),
             ("number of gliders", self.gliders.is_some()),
             ("window", self.window.is_some()),
             ("range of rules", self.rules.is_some()),
         ];
+        if self.constraints.like.is_some() && (self.margin.is_some() || self.limits.width.is_some()) {
+            return Err(Error::invalid(
+                "a picture is the room of the search, so it takes no margin, width or size",
+            ));
+        }
         match settings.into_iter().find(|(setting, is_given)| *is_given && !takes.contains(setting)) {
             Some((setting, _)) => Err(Error::invalid(format!("a search for {sought} takes no {setting}"))),
             None => Ok(()),
@@ -228,6 +279,6 @@ impl Finder {
             return Err(Error::unsupported("only predecessors and still lifes are found by a SAT solver"));
         };
         self.check_settings()?;
-        sat::SatQuestion::new(pattern, *relation)
+        sat::SatQuestion::new(pattern, *relation, &self.constraints)
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use super::Template;
 use crate::base::error::Result;
 use crate::io::save::Destination;
 use crate::job::rescue_as;
@@ -36,7 +37,7 @@ impl fmt::Display for Outcome {
 pub struct Progress {
     /// What it is doing, in words such as "width 15, mirrored".
     pub activity: String,
-    /// The nodes of the search tree, the conflicts of the SAT solver, or the collisions.
+    /// Its work so far, such as the nodes of a search tree or the collisions.
     pub steps: u64,
     /// How many patterns it has found.
     pub found: usize,
@@ -56,6 +57,8 @@ pub struct Finding {
     pub orphan: Option<bool>,
     /// If there is no spaceship or oscillator yet: the longest front part of one.
     pub partial: Option<Pattern>,
+    /// The front of that, with free cells behind it, for [`Finder::like`](super::Finder::like) to go on from.
+    pub continuation: Option<Template>,
     /// Whether the time or the observer ended it before it had all that was asked for.
     pub is_stopped: bool,
     pub(super) remainder: Option<Remainder>,
@@ -76,7 +79,15 @@ impl Finding {
             (true, true) => Outcome::None,
             (true, false) => Outcome::Unknown,
         };
-        Self { outcome, patterns, orphan: None, partial: None, is_stopped: false, remainder: None }
+        Self {
+            outcome,
+            patterns,
+            orphan: None,
+            partial: None,
+            continuation: None,
+            is_stopped: false,
+            remainder: None,
+        }
     }
 
     /// Of a search by rows that was stopped, a file that [`Finder::checkpoint`](super::Finder::checkpoint) can

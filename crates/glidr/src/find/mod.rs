@@ -1,4 +1,4 @@
-//! Finding patterns: predecessors, still lifes, spaceships, oscillators, glider syntheses and rules.
+//! Finding patterns: predecessors, still lifes, spaceships, oscillators, glider syntheses, catalysts and rules.
 //!
 //! ```
 //! use glidr::find::{Finder, Motion, Outcome};
@@ -23,19 +23,27 @@
 //! | A predecessor or a still life | A SAT solver, and then shrinking |
 //! | An orthogonal spaceship | A search row by row, in a strip of any length |
 //! | Any other spaceship, or an oscillator | A search cell by cell, in a box |
+//! | One of those with a symmetry, a limit on its population or known cells | The SAT solver |
+//! | Catalysts | Still lifes are put wherever the reaction would first touch them, depth first |
 //! | A synthesis | Every [collision](Collider) of two gliders, then of three, and so on |
-//! | A rule | The pattern is run, and the search branches at each transition that it meets |
+//! | A rule | A search that branches at each transition that the pattern meets, and the SAT solver |
 //!
 //! The rule must be isotropic, with two states and no B0. Every answer is run cell by cell, from the rule's
 //! definition, before it is given.
 
+mod catalysts;
 mod collisions;
+mod constraints;
 mod finder;
 mod finding;
+mod interaction;
 mod motion;
 mod periodic;
+mod portfolio;
 mod rules;
 mod sat;
+mod solver;
+mod template;
 #[cfg(test)]
 mod tests;
 mod transitions;
@@ -51,10 +59,13 @@ use crate::base::platform::{Allowance, Workers};
 use crate::engine::Options;
 use crate::engine::board::NEIGHBOURS;
 use crate::rule::Rule;
+pub use catalysts::Catalysis;
 pub use collisions::{Collider, Collision};
+pub use constraints::WantedSymmetry;
 pub use finder::Finder;
 pub use finding::{Finding, Outcome, Progress};
 pub use motion::Motion;
+pub use template::Template;
 
 /// x and y.
 type Place = [i64; 2];
@@ -102,6 +113,13 @@ fn plain_step(rule: &Rule, cells: &BTreeSet<Place>) -> BTreeSet<Place> {
         rule.next_state(Parity::Steady, state_at) == 1
     });
     next
+}
+
+/// 1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8 and so on, counted from 1. Restarts after such waits lose little,
+/// however long the best wait would be.
+fn luby(index: u64) -> u64 {
+    let power = 1 << index.ilog2();
+    if index == 2 * power - 1 { power } else { luby(index - power + 1) }
 }
 
 fn wrong_answer() -> Error {

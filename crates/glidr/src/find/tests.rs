@@ -204,3 +204,67 @@ fn a_problem_is_not_built_past_the_memory_or_the_time() {
     });
     assert!(stopped.unwrap().is_stopped);
 }
+
+/// Whether the finder has an answer just when brute force has one.
+fn agrees_with_brute_force(
+    finder: Finder,
+    all: &[BTreeSet<Place>],
+    is_wanted: impl Fn(&BTreeSet<Place>) -> bool,
+) {
+    let finding = finder.clone().options(one_thread()).find().unwrap();
+    assert_eq!(finding.outcome == Outcome::Found, all.iter().any(&is_wanted), "{finder:?}");
+    assert_ne!(finding.outcome, Outcome::Unknown);
+    for pattern in finding.patterns {
+        let cells = pattern.live_cells().unwrap().iter().map(|cell| [cell.x, cell.y]).collect();
+        assert!(all.contains(&cells) && is_wanted(&cells), "{finder:?}");
+    }
+}
+
+#[test]
+fn constraints_on_parents_and_still_lifes_agree_with_brute_force() {
+    let picture: Template = "????\n????\n????".parse().unwrap();
+    let with_known_cells: Template = "?O??\n???.\n.???".parse().unwrap();
+    let has_known_cells = |cells: &BTreeSet<Place>| {
+        cells.contains(&[1, 0]) && !cells.contains(&[3, 1]) && !cells.contains(&[0, 2])
+    };
+    let turned = |&[x, y]: &Place| [3 - x, 2 - y];
+    let mirrored = |&[x, y]: &Place| [3 - x, y];
+    for rule in ["B3/S23", "B36/S125", "B2e3/S12-a", "B3678/S34678", "B34/S0234"] {
+        let rule: Rule = rule.parse().unwrap();
+        let steps: Vec<_> =
+            all_patterns([0, 0], [4, 3]).map(|cells| (plain_step(&rule, &cells), cells)).collect();
+        let those = |keep: &dyn Fn(&BTreeSet<Place>, &BTreeSet<Place>) -> bool| -> Vec<_> {
+            steps.iter().filter(|(next, cells)| keep(next, cells)).map(|(_, cells)| cells.clone()).collect()
+        };
+        let middle = BTreeSet::from([[1, 1], [2, 1]]);
+        let still_lifes = those(&|next, cells| next == cells && cells.is_superset(&middle));
+        let mut questions = vec![(Finder::still_life(&pattern_of(&middle, &rule)), still_lifes)];
+        for (target, _) in [0x060, 0x6f6, 0x366, 0x9f0, 0x75a].map(|index| &steps[index]) {
+            questions
+                .push((Finder::predecessor(&pattern_of(target, &rule), 1), those(&|next, _| next == target)));
+        }
+        for (finder, all) in questions {
+            agrees_with_brute_force(finder.clone().like(&with_known_cells), &all, has_known_cells);
+            let finder = finder.like(&picture);
+            for most in 2..9 {
+                agrees_with_brute_force(finder.clone().max_population(most), &all, |cells| {
+                    cells.len() <= most as usize
+                });
+            }
+            let half_turn: crate::Symmetry = "C2_2".parse().unwrap();
+            agrees_with_brute_force(finder.clone().symmetry(half_turn), &all, |cells| {
+                cells.iter().all(|cell| cells.contains(&turned(cell)))
+            });
+            agrees_with_brute_force(finder.mirrored(), &all, |cells| {
+                cells.iter().all(|cell| cells.contains(&mirrored(cell)))
+            });
+        }
+    }
+}
+
+#[test]
+fn a_dense_board_on_a_torus_gets_a_parent() {
+    let target = load("random:25x25", "B3/S23:T25,25").advance(5).unwrap();
+    let parent = &Finder::predecessor(&target, 1).options(one_thread()).find().unwrap().patterns[0];
+    assert_eq!(parent.advance(1).unwrap(), target);
+}

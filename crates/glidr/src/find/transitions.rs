@@ -1,8 +1,8 @@
 //! A rule as a constraint on ten cells: a 3x3 block, and the successor of its middle.
 //!
 //! A *cube* is what is known of the ten. It is a number with a ternary digit for each: unknown, dead or alive.
-//! The cell search looks up what each cube forces. The SAT solver is given clauses that rule out the impossible
-//! ones.
+//! The cell search and the SAT solver look up what each cube forces. Other solvers are given clauses that rule out
+//! the impossible ones.
 
 use std::cmp::Reverse;
 
@@ -41,8 +41,10 @@ pub(super) fn map_of(rule: &Rule) -> Result<Map> {
 }
 
 /// What a cell adds to a cube when it is known.
+#[inline]
 pub(super) const fn digit(cell: usize, is_alive: bool) -> u16 {
-    3u16.pow(cell as u32) << is_alive as u32
+    const POWERS_OF_THREE: [u16; CELLS] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683];
+    POWERS_OF_THREE[cell] << is_alive as u32
 }
 
 /// Two sets of the ten cells.
@@ -53,7 +55,7 @@ pub(super) struct CellSets {
 }
 
 impl CellSets {
-    fn either(self) -> u16 {
+    pub fn either(self) -> u16 {
         self.dead | self.alive
     }
 }
@@ -122,6 +124,51 @@ impl Implication {
 /// For each cube.
 pub(super) fn implications(map: &Map) -> Vec<Implication> {
     cubes(map).into_iter().map(Implication::of).collect()
+}
+
+/// All that the SAT solver asks about a cube. The default is for a solver with no cells.
+#[derive(Default)]
+pub(super) struct CubeTable {
+    implications: Vec<Implication>,
+    known: Vec<CellSets>,
+    forced: Vec<CellSets>,
+}
+
+impl CubeTable {
+    pub fn new(map: &Map) -> Self {
+        let cubes = cubes(map);
+        let forced = |&[known, possible]: &[CellSets; 2]| CellSets {
+            dead: possible.dead & !possible.alive & !known.dead,
+            alive: possible.alive & !possible.dead & !known.alive,
+        };
+        Self {
+            implications: cubes.iter().copied().map(Implication::of).collect(),
+            known: cubes.iter().map(|&[known, _]| known).collect(),
+            forced: cubes.iter().map(forced).collect(),
+        }
+    }
+
+    /// Whether it is impossible, or forces a cell.
+    #[inline]
+    pub fn has_consequence(&self, cube: u16) -> bool {
+        self.implications[usize::from(cube)] != Implication::NOTHING
+    }
+
+    #[inline]
+    pub fn is_impossible(&self, cube: u16) -> bool {
+        self.implications[usize::from(cube)].has_conflict()
+    }
+
+    #[inline]
+    pub fn known(&self, cube: u16) -> CellSets {
+        self.known[usize::from(cube)]
+    }
+
+    /// The unknown cells that can have only one state.
+    #[inline]
+    pub fn forced(&self, cube: u16) -> CellSets {
+        self.forced[usize::from(cube)]
+    }
 }
 
 /// Impossible cubes that cover all others, with no cell and no cube to spare: an irredundant set of the rule's

@@ -31,7 +31,7 @@ impl ListedCell {
 }
 
 /// The least and the greatest x and y.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Corners {
     pub least: [i64; 2],
     pub most: [i64; 2],
@@ -43,6 +43,51 @@ impl Corners {
         let gap =
             |axis: usize| (self.least[axis] - other.most[axis]).max(other.least[axis] - self.most[axis]);
         gap(0).max(gap(1)).max(0)
+    }
+
+    /// With its corner at (0, 0).
+    pub fn of_size(size: [i64; 2]) -> Self {
+        Self { least: [0, 0], most: size.map(|side| side - 1) }
+    }
+
+    pub fn contains(self, place: [i64; 2]) -> bool {
+        (0..2).all(|axis| (self.least[axis]..=self.most[axis]).contains(&place[axis]))
+    }
+
+    /// In reading order.
+    pub fn places(self) -> impl Iterator<Item = [i64; 2]> {
+        (self.least[1]..=self.most[1]).flat_map(move |y| (self.least[0]..=self.most[0]).map(move |x| [x, y]))
+    }
+
+    pub fn area(self) -> usize {
+        self.size().iter().map(|&side| side.max(0) as usize).product()
+    }
+
+    pub fn moved(self, by: [i64; 2]) -> Self {
+        Self {
+            least: [0, 1].map(|axis| self.least[axis] + by[axis]),
+            most: [0, 1].map(|axis| self.most[axis] + by[axis]),
+        }
+    }
+
+    pub fn grown(self, margin: i64) -> Self {
+        Self { least: self.least.map(|at| at - margin), most: self.most.map(|at| at + margin) }
+    }
+
+    pub fn enclosing(self, other: Self) -> Self {
+        let least = [0, 1].map(|axis| self.least[axis].min(other.least[axis]));
+        Self { least, most: [0, 1].map(|axis| self.most[axis].max(other.most[axis])) }
+    }
+
+    /// Where a pattern that starts here, and is at `displacement` after `period`, may be at some time: within `margin`
+    /// of the straight way, and no further than light can go.
+    pub fn on_the_way(self, displacement: [i64; 2], period: usize, time: usize, margin: i64) -> Self {
+        let [period, time] = [period, time].map(|generations| generations as i64);
+        let behind = self.moved(displacement.map(|whole| (whole * time).div_euclid(period)));
+        let ahead = self.moved(displacement.map(|whole| -(-whole * time).div_euclid(period)));
+        let [near, lit] = [behind.enclosing(ahead).grown(margin), self.grown(time)];
+        let least = [0, 1].map(|axis| near.least[axis].max(lit.least[axis]));
+        Self { least, most: [0, 1].map(|axis| near.most[axis].min(lit.most[axis])) }
     }
 
     pub fn size(self) -> [i64; 2] {

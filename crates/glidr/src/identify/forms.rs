@@ -129,7 +129,9 @@ impl Pattern {
             {
                 Some(ash) => objects.extend(ash.clusters),
                 None => {
-                    return Err(Error::invalid("only still lifes, oscillators and spaceships can be rewound"));
+                    return Err(Error::invalid(
+                        "only still lifes, oscillators and spaceships can be rewound",
+                    ));
                 }
             }
         }
@@ -159,5 +161,42 @@ impl Pattern {
 
     fn with_listed_cells(&self, origin: Point, cells: &CellList) -> Result<Self> {
         self.edited(Cells::Rows(origin, cells.to_rows(self.rule().planes())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Direction, Pattern};
+
+    #[test]
+    fn all_the_orientations_have_one_canonical_form() {
+        for (name, count) in [("block", 1), ("beehive", 2), ("boat", 4), ("eater 1", 8)] {
+            let pattern = Pattern::load(name).unwrap().shift(1u128 << 80, -5).unwrap();
+            let images = pattern.orientations().unwrap();
+            assert_eq!(images.len(), count);
+            assert!(images.iter().all(|image| image.canonical().unwrap() == pattern.canonical().unwrap()));
+        }
+    }
+
+    #[test]
+    fn only_what_repeats_has_phases() {
+        assert_eq!(Pattern::load("pentadecathlon").unwrap().phases().unwrap().len(), 15);
+        assert!(Pattern::load("r-pentomino").unwrap().phases().is_err());
+    }
+
+    #[test]
+    fn growing_wraps_round_a_torus() {
+        let corner = Pattern::from_cells([(-3, -3)], &"B3/S23:T6,6".parse().unwrap()).unwrap();
+        assert_eq!(corner.grow(1).unwrap().population(), 9u32.into());
+    }
+
+    #[test]
+    fn gliders_are_rewound_unless_they_would_have_met() {
+        let pair = |timing| {
+            Pattern::glider(Direction::SouthEast, 0, timing)
+                | Pattern::glider(Direction::NorthWest, 0, timing)
+        };
+        assert_eq!(pair(-40).rewind(1001).unwrap(), pair(-1041));
+        assert!(pair(40).rewind(100).is_err());
     }
 }

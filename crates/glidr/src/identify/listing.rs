@@ -8,7 +8,7 @@ use crate::pattern::{Cells, Notes, Pattern, Point};
 const MOST_CELLS: u32 = 1 << 24;
 
 pub(crate) struct Listing<'a> {
-    pattern: &'a Pattern,
+    pub pattern: &'a Pattern,
     /// Where the list's (0, 0) is: the corner of a bounded grid.
     pub origin: Point,
     pub cells: CellList,

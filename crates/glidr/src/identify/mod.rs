@@ -34,9 +34,9 @@ mod settler;
 pub(crate) mod settling;
 pub(crate) mod sleeping;
 pub(crate) mod snapshot;
-mod symmetry;
+pub(crate) mod symmetry;
 pub(crate) mod track;
-mod union_find;
+pub(crate) mod union_find;
 
 use std::sync::LazyLock;
 

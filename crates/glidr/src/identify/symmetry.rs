@@ -5,7 +5,11 @@
 //! edge, 4 for a corner.
 
 use super::cells::CellList;
-use crate::rule::Transform;
+use super::listing::Listing;
+use crate::base::error::Result;
+use crate::io::load::soup::Symmetry;
+use crate::pattern::Pattern;
+use crate::rule::{SQUARE, Transform, transformed};
 
 const HALF_TURN: Transform = [[-1, 0], [0, -1]];
 const QUARTER_TURN: Transform = [[0, -1], [1, 0]];
@@ -44,17 +48,127 @@ pub(super) fn name(cells: &CellList) -> &'static str {
     }
 }
 
+impl Pattern {
+    /// The symmetry of its cells as they are, which is one of the 16 on squares.
+    pub fn symmetry(&self) -> Result<Symmetry> {
+        name(&Listing::of(self)?.cells).parse()
+    }
+}
+
+/// A symmetry in one orientation. A centre is given *doubled*, so that one between two cells is whole too.
+#[derive(Clone, PartialEq)]
+pub(crate) struct SymmetryGroup {
+    pub transforms: Vec<Transform>,
+    /// Along each axis, whether the centre lies between two cells, if that matters.
+    pub is_even: [Option<bool>; 2],
+}
+
+impl SymmetryGroup {
+    /// Left to right, with an axis of either kind.
+    pub fn mirror() -> Self {
+        Self::generated_by(&[FLIP_X], [None; 2])
+    }
+
+    /// Each way in which it can lie. `None` if it is not one of the 16 on squares.
+    pub fn orientations_of(symmetry: Symmetry) -> Option<Vec<Self>> {
+        let name = symmetry.to_string();
+        let (kind, centre) = name.split_at(name.trim_end_matches(['1', '2', '4']).len());
+        let [odd, even] = [Some(false), Some(true)];
+        let generators: &[Transform] = match kind {
+            "C" if centre == "1" => return Some(vec![Self::generated_by(&[], [None; 2])]),
+            "D2_x" => {
+                return Some(
+                    [FLIP_DIAGONAL, FLIP_ANTIDIAGONAL]
+                        .map(|flip| Self::generated_by(&[flip], [None; 2]))
+                        .into(),
+                );
+            }
+            "D2_+" => {
+                let axis = Some(centre == "2");
+                return Some(vec![
+                    Self::generated_by(&[FLIP_X], [axis, None]),
+                    Self::generated_by(&[FLIP_Y], [None, axis]),
+                ]);
+            }
+            "C2_" => &[HALF_TURN],
+            "C4_" => &[QUARTER_TURN],
+            "D4_+" => &[FLIP_X, FLIP_Y],
+            "D4_x" => &[FLIP_DIAGONAL, FLIP_ANTIDIAGONAL],
+            "D8_" => &[QUARTER_TURN, FLIP_X],
+            _ => return None,
+        };
+        let centres = match centre {
+            "1" => vec![[odd, odd]],
+            "2" => vec![[even, odd], [odd, even]],
+            _ => vec![[even, even]],
+        };
+        Some(centres.into_iter().map(|is_even| Self::generated_by(generators, is_even)).collect())
+    }
+
+    fn generated_by(generators: &[Transform], is_even: [Option<bool>; 2]) -> Self {
+        // No two transforms take this cell to the same place.
+        const PROBE: [i64; 2] = [1, 2];
+        let mut images = vec![PROBE];
+        for index in 0..SQUARE.len() {
+            let Some(&image) = images.get(index) else { break };
+            let new: Vec<_> = generators
+                .iter()
+                .map(|&each| transformed(each, image))
+                .filter(|next| !images.contains(next))
+                .collect();
+            images.extend(new);
+        }
+        Self {
+            transforms: SQUARE
+                .into_iter()
+                .filter(|&each| images.contains(&transformed(each, PROBE)))
+                .collect(),
+            is_even,
+        }
+    }
+
+    pub fn swaps_axes(&self) -> bool {
+        self.transforms.iter().any(|transform| transform[0][0] == 0)
+    }
+
+    pub fn can_have_centre(&self, doubled: [i64; 2]) -> bool {
+        let is_even = doubled.map(|at| at % 2 != 0);
+        (0..2).all(|axis| self.is_even[axis].is_none_or(|wanted| wanted == is_even[axis]))
+            && (is_even[0] == is_even[1] || !self.swaps_axes())
+    }
+
+    /// With the cell itself.
+    pub fn images(&self, doubled_centre: [i64; 2], cell: [i64; 2]) -> impl Iterator<Item = [i64; 2]> {
+        let from_centre = [0, 1].map(|axis| 2 * cell[axis] - doubled_centre[axis]);
+        self.transforms.iter().map(move |&transform| {
+            let image = transformed(transform, from_centre);
+            [0, 1].map(|axis| (image[axis] + doubled_centre[axis]) / 2)
+        })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::io::load::soup::{self, Symmetry};
+    use crate::io::load::soup;
 
     #[test]
     fn each_soup_has_the_symmetry_that_it_is_named_for() {
         let on_squares = Symmetry::names().take_while(|&name| name != "8x32");
         for expected in on_squares {
             let soup = soup::rows("seed", expected.parse().unwrap(), &Default::default());
-            assert_eq!(name(&CellList::from_rows(&soup)), expected);
+            let cells = CellList::from_rows(&soup);
+            assert_eq!(name(&cells), expected);
+
+            let corners = cells.corners();
+            let centre = [0, 1].map(|axis| corners.least[axis] + corners.most[axis]);
+            let fits = |group: &SymmetryGroup| {
+                let images = cells.places().flat_map(|cell| group.images(centre, cell));
+                group.can_have_centre(centre) && CellList::from_places(images).without_repeats() == cells
+            };
+            let groups = SymmetryGroup::orientations_of(expected.parse().unwrap()).unwrap();
+            assert!(groups.iter().any(fits), "{expected}");
+            assert_eq!(groups[0].transforms.len().to_string(), expected[1..2]);
         }
     }
 }

@@ -2,12 +2,12 @@
 
 /// Each item points to an earlier one of its set, or to itself if it is the first: the set's *root*.
 #[derive(Clone)]
-pub(super) struct UnionFind {
+pub(crate) struct UnionFind {
     parents: Vec<usize>,
 }
 
 /// Items sorted into sets, which are numbered from 0 in the order of their first items.
-pub(super) struct Labels {
+pub(crate) struct Labels {
     pub of_item: Vec<usize>,
     pub set_count: usize,
 }

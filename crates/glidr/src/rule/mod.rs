@@ -48,7 +48,7 @@ pub(crate) use library::{Bundled, Library};
 use notation::LIFE_NAME;
 pub use notation::Transition;
 use states::planes_for;
-pub(crate) use symmetry::{SQUARE, Transform};
+pub(crate) use symmetry::{SQUARE, Transform, transformed};
 pub(crate) use topology::{Join, Topology};
 
 /// A rule and the grid that it runs on. The default is Conway's, `B3/S23`, on the unbounded plane.

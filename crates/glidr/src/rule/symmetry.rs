@@ -38,8 +38,12 @@ fn hexagonal() -> Vec<Transform> {
     transforms
 }
 
-pub(super) fn apply([new_x, new_y]: Transform, x: i64, y: i64) -> (i64, i64) {
-    (new_x[0] * x + new_x[1] * y, new_y[0] * x + new_y[1] * y)
+pub(crate) fn transformed([new_x, new_y]: Transform, [x, y]: [i64; 2]) -> [i64; 2] {
+    [new_x[0] * x + new_x[1] * y, new_y[0] * x + new_y[1] * y]
+}
+
+pub(super) fn apply(transform: Transform, x: i64, y: i64) -> (i64, i64) {
+    transformed(transform, [x, y]).into()
 }
 
 /// Those that `is_kept` accepts, on whichever grid has more of them.

@@ -19,11 +19,12 @@ use std::ops::ControlFlow;
 use glidr_kernel::logic::Map;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pieces::{Cases, Piece, cases_of, interact};
+use super::pieces::Piece;
 use crate::find::Place;
+use crate::find::interaction::{Cases, cases_of, interact};
 use crate::identify::cells::CellList;
 use crate::identify::track::Track;
-use crate::rule::SQUARE;
+use crate::rule::{SQUARE, transformed};
 
 /// Cells further apart than this have no neighbour in common.
 const REACH: f64 = 2.0;
@@ -338,9 +339,8 @@ impl Reaction {
 
 /// The same for all places and orientations of the cells.
 fn digest_of(cells: &[Place]) -> u128 {
-    let of_image = |[new_x, new_y]: [[i64; 2]; 2]| {
-        let image =
-            || cells.iter().map(move |&[x, y]| [new_x[0] * x + new_x[1] * y, new_y[0] * x + new_y[1] * y]);
+    let of_image = |transform| {
+        let image = || cells.iter().map(move |&place| transformed(transform, place));
         let [left, top] = image().fold([i64::MAX; 2], |[left, top], [x, y]| [left.min(x), top.min(y)]);
         // A sum of random numbers, one for each place, needs no order.
         let random_for =

@@ -1,13 +1,10 @@
-//! The things that collide, and whether they act on each other.
-
-use glidr_kernel::logic::{Map, offset_of_bit};
-use rustc_hash::FxHashMap;
+//! The things that collide.
 
 use crate::base::budget::{Budget, Halt};
 use crate::base::error::{Error, Result};
 use crate::base::platform::Machine;
 use crate::engine::{Options, Setup, Stepper};
-use crate::find::Place;
+use crate::find::interaction::{Cases, cases_of};
 use crate::identify::cells::CellList;
 use crate::identify::listing::Listing;
 use crate::identify::orbit::Orbit;
@@ -19,26 +16,6 @@ const GLIDER_PERIOD: u64 = 4;
 const LONGEST_PERIOD: u64 = 256;
 const MOST_CELLS: u32 = 1000;
 const LONGEST_SIDE: u32 = 1000;
-
-/// For each cell in or next to a pattern, its case of a [`Map`].
-pub(super) type Cases = FxHashMap<Place, usize>;
-
-pub(super) fn cases_of(cells: impl IntoIterator<Item = Place>) -> Cases {
-    let mut cases = Cases::default();
-    for [x, y] in cells {
-        for bit in 0..9 {
-            let (dx, dy) = offset_of_bit(bit);
-            *cases.entry([x - dx, y - dy]).or_default() |= 1 << bit;
-        }
-    }
-    cases
-}
-
-/// Whether a cell that sees two patterns does otherwise than it would for each alone.
-#[inline]
-pub(super) fn interact(map: &Map, one: usize, other: usize) -> bool {
-    one & other != 0 || map.lives(one | other) != (map.lives(one) | map.lives(other))
-}
 
 /// A pattern that repeats as a whole, from its corner at (0, 0).
 pub(in crate::find) struct Object {

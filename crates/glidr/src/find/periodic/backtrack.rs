@@ -58,7 +58,7 @@ pub(super) trait SearchTree: Send {
 
     fn choose(&mut self, choice: Guess) -> Continuation;
 
-    /// Notes the states on the path, so that they are [`Node::Seen`] from now on.
+    /// Notes the states on the path, so that they are [`Continuation::Seen`] from now on.
     fn remember_path(&mut self);
 
     /// Forgets all states, if they take more than so many bytes.

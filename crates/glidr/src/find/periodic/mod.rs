@@ -12,6 +12,7 @@
 mod backtrack;
 mod cells;
 mod checkpoint;
+pub(super) mod constrained;
 mod question;
 mod room;
 mod rows;
@@ -23,7 +24,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::finding::Remainder;
-use super::{Finding, Means, Place};
+use super::{Finding, Means, Place, Template};
 use crate::base::error::Result;
 use crate::base::platform::atomic_file::exists;
 use crate::base::platform::{Allowance, Stopwatch};
@@ -96,8 +97,10 @@ pub(super) fn find(
         _ => None,
     };
     let partial = if hunt.answers.is_empty() { hunt.means.progress.partial.take() } else { None };
+    let continuation =
+        partial.as_ref().map(|_| Template::continuing(&hunt.record.longest.1, question.motion));
     let patterns = hunt.answers.into_iter().take(count).map(|answer| answer.pattern).collect();
-    Ok(Finding { partial, remainder, is_stopped, ..Finding::new(patterns, is_exhausted) })
+    Ok(Finding { partial, continuation, remainder, is_stopped, ..Finding::new(patterns, is_exhausted) })
 }
 
 /// A room, and its search once that has begun.
@@ -258,7 +261,7 @@ impl<'a, 'b> PeriodicSearch<'a, 'b> {
     /// Keeps it if it is new, and says whether it keeps to the limits.
     fn consider(&mut self, cells: &[Place]) -> Result<bool> {
         let Some(answer) = self.question.answer(cells)? else { return Ok(false) };
-        if self.answers.iter().all(|earlier| earlier.shape != answer.shape) {
+        if !self.answers.contains(&answer) {
             self.answers.push(answer);
             self.means.progress.found = self.answers.len();
         }

@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::find::transitions::map_of;
 use crate::find::{Motion, Place, plain_step, wrong_answer};
 use crate::pattern::Pattern;
-use crate::rule::{Rule, SQUARE, Transform};
+use crate::rule::{Rule, SQUARE, Transform, transformed};
 
 const LONGEST_PERIOD: usize = 200;
 pub(super) const LONGEST_SIDE: u32 = 1024;
@@ -21,6 +21,9 @@ pub(in crate::find) struct Limits {
     pub width: Option<u32>,
     pub height: Option<u32>,
     pub is_mirrored: bool,
+    /// Whether the mirror lies between two columns, if that is asked and no width says it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub is_even: Option<bool>,
 }
 
 pub(in crate::find) struct Question {
@@ -34,7 +37,20 @@ pub(in crate::find) struct Question {
 pub(super) struct Answer {
     pub pattern: Pattern,
     /// The same for all its phases and orientations.
-    pub shape: Vec<Place>,
+    shape: Vec<Place>,
+}
+
+impl Answer {
+    pub fn new(pattern: Pattern, phases: &[Vec<Place>]) -> Self {
+        let images = phases.iter().flat_map(|phase| SQUARE.map(|transform| image(phase, transform)));
+        Self { pattern, shape: images.min().unwrap_or_default() }
+    }
+}
+
+impl PartialEq for Answer {
+    fn eq(&self, other: &Self) -> bool {
+        self.shape == other.shape
+    }
 }
 
 impl Question {
@@ -68,9 +84,9 @@ impl Question {
         Pattern::from_cells(at_origin(cells.iter().copied()).into_iter().map(|[x, y]| (x, y)), &self.rule)
     }
 
-    /// Runs the cells. Gives the smallest phase from which they keep to the limits, if there is one.
-    pub(super) fn answer(&self, cells: &[Place]) -> Result<Option<Answer>> {
-        let period = self.motion.period;
+    /// Runs the cells for two periods, and fails unless they have the motion in some direction.
+    pub(super) fn phases(&self, cells: &[Place]) -> Result<Vec<Vec<Place>>> {
+        let Motion { period, dx, dy } = self.motion;
         let mut phase = BTreeSet::from_iter(at_origin(cells.iter().copied()));
         let mut phases: Vec<Vec<Place>> = Vec::new();
         for _ in 0..2 * period {
@@ -82,18 +98,19 @@ impl Question {
         }
         let is_copy = |&time: &usize| at_origin(phases[time].iter().copied()) == phases[0];
         let moved = [0, 1].map(|axis| phases[period][0][axis].abs_diff(phases[0][0][axis]) as usize);
-        if (1..=period).find(is_copy) != Some(period) || moved != [self.motion.dx, self.motion.dy] {
+        if (1..=period).find(is_copy) != Some(period) || ![[dx, dy], [dy, dx]].contains(&moved) {
             return Err(wrong_answer());
         }
+        Ok(phases)
+    }
 
+    /// Gives the smallest phase from which the cells keep to the limits, if there is one.
+    pub(super) fn answer(&self, cells: &[Place]) -> Result<Option<Answer>> {
+        let period = self.motion.period;
+        let phases = self.phases(cells)?;
         let fitting = (0..period).filter(|&first| self.fits(&phases[first..first + period]));
         let Some(first) = fitting.min_by_key(|&first| phases[first].len()) else { return Ok(None) };
-        let images =
-            phases[..period].iter().flat_map(|phase| SQUARE.map(|transform| image(phase, transform)));
-        Ok(Some(Answer {
-            pattern: self.pattern_of(&phases[first])?,
-            shape: images.min().unwrap_or_default(),
-        }))
+        Ok(Some(Answer::new(self.pattern_of(&phases[first])?, &phases[..period])))
     }
 
     fn fits(&self, phases: &[Vec<Place>]) -> bool {
@@ -104,7 +121,7 @@ impl Question {
 }
 
 fn image(cells: &[Place], transform: Transform) -> Vec<Place> {
-    at_origin(cells.iter().map(|&[x, y]| transform.map(|[of_x, of_y]| of_x * x + of_y * y)))
+    at_origin(cells.iter().map(|&place| transformed(transform, place)))
 }
 
 /// Sorted, and each once.

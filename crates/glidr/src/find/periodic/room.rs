@@ -85,7 +85,7 @@ impl fmt::Display for Room {
 
 /// Rooms that each hold all that was asked for, so that to exhaust one is to answer "none".
 pub(super) fn whole_rooms(question: &Question) -> Vec<Room> {
-    let Limits { width, height, is_mirrored } = question.limits;
+    let Limits { width, height, is_mirrored, .. } = question.limits;
     let across = if question.motion.dx > 0 { height } else { width };
     let strip = across.and_then(|width| Room::of_strip(question, width as usize, is_mirrored));
     let size = width.zip(height).map(|(width, height)| [width as usize, height as usize]);
@@ -94,7 +94,7 @@ pub(super) fn whole_rooms(question: &Question) -> Vec<Room> {
 
 /// Rooms within the limits in which an answer may be quicker to find, the cheapest first.
 pub(super) fn partial_rooms(question: &Question) -> Vec<Room> {
-    let Limits { width: most_width, height: most_height, is_mirrored } = question.limits;
+    let Limits { width: most_width, height: most_height, is_mirrored, is_even } = question.limits;
     let whole = whole_rooms(question);
     if whole.first().is_some_and(|room| room.is_strip()) {
         return Vec::new();
@@ -108,8 +108,9 @@ pub(super) fn partial_rooms(question: &Question) -> Vec<Room> {
         let mut widths = Vec::new();
         if question.motion.dx == 0 || question.limits.width.is_none() && question.motion.dy == 0 {
             // A room of a given width has its axis in a given place.
+            let is_even = question.limits.width.map(|width| width.is_multiple_of(2)).or(is_even);
             let has_axis = |width: &usize| {
-                !is_mirrored || question.limits.width.is_none() || width % 2 == most_width % 2
+                !is_mirrored || is_even.is_none_or(|is_even| is_even == width.is_multiple_of(2))
             };
             widths.extend(
                 [2 * columns - 1, 2 * columns].into_iter().filter(has_axis).map(|width| (width, true)),

@@ -20,6 +20,7 @@ fn search(rule: &Rule, motion: Motion, room: Room, bytes: usize, threads: usize)
         width: Some(room.width as u32),
         height: room.height.map(|side| side as u32),
         is_mirrored: room.is_mirrored,
+        is_even: None,
     };
     let question = Question::new(rule, motion, limits).unwrap();
     let mut search = room.search(&question, usize::MAX, Allowance::new(bytes)).unwrap();
@@ -64,7 +65,7 @@ fn brute_force(rule: &Rule, size: Place) -> BTreeSet<([usize; 3], bool)> {
 }
 
 /// Rules with many small ships and oscillators.
-fn lively_rule() -> impl Strategy<Value = Rule> {
+pub(super) fn lively_rule() -> impl Strategy<Value = Rule> {
     "B(2-?[cek]{1,2}[in]?|2a?[ei])?3(-[cjnqry]{1,2})?(4[aiqt])?5?6?/S0?(1[ce]?)?(2(-[aik])?)?(3(-[aijq])?)?(4[aerw]?)?5?"
         .prop_filter_map("letters repeat", |rule| rule.parse().ok())
 }

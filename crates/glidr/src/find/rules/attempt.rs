@@ -1,4 +1,4 @@
-//! One depth-first search through the rules.
+//! A depth-first search through the rules.
 //!
 //! ```text
 //! for each generation:
@@ -7,14 +7,19 @@
 //!     go back if the pattern has died, is too large, has come back too soon, or is too far from where it must end
 //! in the last generation there is no choice, since each cell must become what it was at the start
 //! ```
+//!
+//! One such search would spend for ever under its first few choices. So it makes many short attempts, in random orders.
+//! Their lengths follow Luby's sequence, so that in the end one is long enough to try every rule.
 
 use std::ops::ControlFlow;
 
 use glidr_kernel::logic::{Map, offset_of_bit};
 
-use super::{Decisions, RuleQuestion};
+use super::question::{Decisions, RuleQuestion};
+use crate::base::error::Result;
 use crate::base::platform::GoesOn;
-use crate::find::Place;
+use crate::find::portfolio::{Method, TurnEnd};
+use crate::find::{Place, luby};
 use crate::rule::Transition;
 
 /// The pattern may stray so far from the straight way to its goal.
@@ -22,6 +27,8 @@ const MARGIN: i64 = 64;
 /// Few births and survivals make small patterns, so those are tried first more often.
 const SHARE_ALIVE_FIRST: f32 = 0.3;
 const STEPS_BETWEEN_LOOKS: u64 = 1024;
+const STEPS_IN_SHORTEST_ATTEMPT: u64 = 4096;
+const STEPS_IN_UNIT_OF_WORK: u64 = 2;
 
 /// A cell's place in the grid, row by row.
 type GridIndex = usize;
@@ -29,14 +36,7 @@ type GridIndex = usize;
 /// A cell in or next to the pattern, and the number of its transition.
 type Exposed = (GridIndex, u8);
 
-pub(super) enum WalkEnd {
-    Found,
-    /// Every rule has been tried, unless some were passed over for their size.
-    Exhausted {
-        is_cut: bool,
-    },
-    OutOfSteps,
-}
+type WalkEnd = TurnEnd<Decisions>;
 
 pub(super) struct RuleWalk<'a> {
     question: &'a RuleQuestion,
@@ -50,76 +50,48 @@ pub(super) struct RuleWalk<'a> {
     cases: Vec<u16>,
     start: Vec<GridIndex>,
     is_in_start: Vec<bool>,
-    /// After a search that has found a rule, its transitions.
-    pub decisions: Decisions,
+    decisions: Decisions,
+    found: Vec<Decisions>,
     random: fastrand::Rng,
     most_cells: usize,
+    attempts: u64,
     steps_left: u64,
+    /// Whether a pattern was passed over for its size.
     is_cut: bool,
 }
 
 impl<'a> RuleWalk<'a> {
-    pub fn side_for(question: &RuleQuestion) -> usize {
-        let [width, height] = question.cells.corners().size();
-        (width.max(height) + 2 * Self::inset_for(question)) as usize
-    }
-
-    fn inset_for(question: &RuleQuestion) -> i64 {
+    /// The population may rise by `extra_cells`.
+    pub fn new(question: &'a RuleQuestion, extra_cells: Option<usize>, seed: u64) -> Self {
         let motion = question.motion;
-        (motion.period as i64).min(motion.dx.max(motion.dy) as i64 + MARGIN) + 2
-    }
-
-    pub fn new(question: &'a RuleQuestion) -> Self {
-        let side = Self::side_for(question);
-        let inset = Self::inset_for(question);
-        let start: Vec<_> = question
-            .cells
-            .places()
-            .map(|[x, y]| (y + inset) as usize * side + (x + inset) as usize)
-            .collect();
-        let mut is_in_start = vec![false; side * side];
-        for &cell in &start {
-            is_in_start[cell] = true;
-        }
+        let inset = (motion.period as i64).min(motion.dx.max(motion.dy) as i64 + MARGIN) + 2;
+        let size = question.cells.corners().size();
+        let side = (size[0].max(size[1]) + 2 * inset) as usize;
         Self {
             question,
             transition_of_case: std::array::from_fn(|case| Transition::of_case(case).index() as u8),
-            size: question.cells.corners().size(),
+            size,
             side,
             inset,
-            cases: vec![0; side * side],
-            start,
-            is_in_start,
+            cases: Vec::new(),
+            start: question
+                .cells
+                .places()
+                .map(|[x, y]| (y + inset) as usize * side + (x + inset) as usize)
+                .collect(),
+            is_in_start: Vec::new(),
             decisions: question.given,
-            random: fastrand::Rng::with_seed(0),
-            most_cells: 0,
+            found: Vec::new(),
+            random: fastrand::Rng::with_seed(seed),
+            most_cells: extra_cells.map_or(usize::MAX, |extra| question.cells.len() + extra),
+            attempts: 0,
             steps_left: 0,
             is_cut: false,
         }
     }
 
-    /// Looks for a rule that `is_new`, in an order that follows from the seed. Also returns the steps that it took.
-    pub fn search(
-        &mut self,
-        seed: u64,
-        most_cells: usize,
-        steps: u64,
-        caller: &mut Caller,
-    ) -> (WalkEnd, u64) {
-        self.decisions = self.question.given;
-        self.random.seed(seed);
-        self.most_cells = most_cells;
-        self.steps_left = steps;
-        self.is_cut = false;
-        let ending = match self.advance(&self.start.clone(), 0, caller) {
-            ControlFlow::Break(ending) => ending,
-            ControlFlow::Continue(()) => WalkEnd::Exhausted { is_cut: self.is_cut },
-        };
-        (ending, steps - self.steps_left)
-    }
-
     /// `cells` are those of generation `time`.
-    fn advance(&mut self, cells: &[GridIndex], time: usize, caller: &mut Caller) -> ControlFlow<WalkEnd> {
+    fn advance(&mut self, cells: &[GridIndex], time: usize, goes_on: GoesOn) -> ControlFlow<WalkEnd> {
         let exposed = self.exposed(cells);
         let mut counts = [0u16; Transition::COUNT];
         let mut undecided = Vec::new();
@@ -136,7 +108,7 @@ impl<'a> RuleWalk<'a> {
         }
         if time + 1 == self.question.motion.period {
             return if population <= self.start.len() {
-                self.come_back(&exposed, caller)
+                self.come_back(&exposed)
             } else {
                 ControlFlow::Continue(())
             };
@@ -144,14 +116,12 @@ impl<'a> RuleWalk<'a> {
         for (transition, count) in &mut undecided {
             *count = counts[usize::from(*transition)].into();
         }
-        self.decide(&exposed, &undecided, population, time + 1, caller)
+        self.decide(&exposed, &undecided, population, time + 1, goes_on)
     }
 
-    fn take_step(&mut self, caller: &mut Caller) -> ControlFlow<WalkEnd> {
-        if self.steps_left == 0
-            || (self.steps_left.is_multiple_of(STEPS_BETWEEN_LOOKS) && !(caller.goes_on)())
-        {
-            return ControlFlow::Break(WalkEnd::OutOfSteps);
+    fn take_step(&mut self, goes_on: GoesOn) -> ControlFlow<WalkEnd> {
+        if self.steps_left == 0 || (self.steps_left.is_multiple_of(STEPS_BETWEEN_LOOKS) && !goes_on()) {
+            return ControlFlow::Break(TurnEnd::Unfinished);
         }
         self.steps_left -= 1;
         ControlFlow::Continue(())
@@ -183,7 +153,7 @@ impl<'a> RuleWalk<'a> {
         undecided: &[(u8, usize)],
         population: usize,
         time: usize,
-        caller: &mut Caller,
+        goes_on: GoesOn,
     ) -> ControlFlow<WalkEnd> {
         if population > self.most_cells {
             self.is_cut = true;
@@ -192,9 +162,9 @@ impl<'a> RuleWalk<'a> {
         let Some((&(transition, count), later)) = undecided.split_first() else {
             let lives = |&&(_, transition): &&Exposed| self.decisions[usize::from(transition)] == Some(true);
             let next: Vec<_> = exposed.iter().filter(lives).map(|&(cell, _)| cell).collect();
-            self.take_step(caller)?;
+            self.take_step(goes_on)?;
             return if self.may_come_back(&next, time) {
-                self.advance(&next, time, caller)
+                self.advance(&next, time, goes_on)
             } else {
                 ControlFlow::Continue(())
             };
@@ -202,7 +172,7 @@ impl<'a> RuleWalk<'a> {
         let first = self.random.f32() < SHARE_ALIVE_FIRST;
         for lives in [first, !first] {
             self.decisions[usize::from(transition)] = Some(lives);
-            self.decide(exposed, later, population + if lives { count } else { 0 }, time, caller)?;
+            self.decide(exposed, later, population + if lives { count } else { 0 }, time, goes_on)?;
         }
         self.decisions[usize::from(transition)] = None;
         ControlFlow::Continue(())
@@ -241,7 +211,7 @@ impl<'a> RuleWalk<'a> {
         self.is_in_start.get(earlier) == Some(&true)
     }
 
-    fn come_back(&mut self, exposed: &[Exposed], caller: &mut Caller) -> ControlFlow<WalkEnd> {
+    fn come_back(&mut self, exposed: &[Exposed]) -> ControlFlow<WalkEnd> {
         for &displacement in &self.question.displacements {
             let mut decisions = self.decisions;
             let mut population = 0;
@@ -250,17 +220,40 @@ impl<'a> RuleWalk<'a> {
                 population += usize::from(must_live);
                 *decisions[usize::from(transition)].get_or_insert(must_live) == must_live
             });
-            if agrees && population == self.start.len() && (caller.is_new)(&decisions) {
-                self.decisions = decisions;
-                return ControlFlow::Break(WalkEnd::Found);
+            if agrees && population == self.start.len() && !self.found.contains(&decisions) {
+                self.found.push(decisions);
+                return ControlFlow::Break(TurnEnd::Found(decisions));
             }
         }
         ControlFlow::Continue(())
     }
 }
 
-/// What a search asks its caller.
-pub(super) struct Caller<'a> {
-    pub goes_on: GoesOn<'a>,
-    pub is_new: &'a dyn Fn(&Decisions) -> bool,
+impl Method<Decisions> for RuleWalk<'_> {
+    /// One attempt, in another order than the last.
+    fn take_turn(&mut self, work: &mut u64, goes_on: GoesOn) -> Result<TurnEnd<Decisions>> {
+        if self.cases.is_empty() {
+            self.cases = vec![0; self.side * self.side];
+            self.is_in_start = vec![false; self.side * self.side];
+            for &cell in &self.start {
+                self.is_in_start[cell] = true;
+            }
+        }
+        self.attempts += 1;
+        let steps = STEPS_IN_SHORTEST_ATTEMPT * luby(self.attempts);
+        self.steps_left = steps;
+        self.decisions = self.question.given;
+        self.is_cut = false;
+        let end = match self.advance(&self.start.clone(), 0, goes_on) {
+            ControlFlow::Break(end) => end,
+            ControlFlow::Continue(()) if self.is_cut => TurnEnd::GivenUp,
+            ControlFlow::Continue(()) => TurnEnd::Exhausted,
+        };
+        *work += (steps - self.steps_left) / STEPS_IN_UNIT_OF_WORK;
+        Ok(end)
+    }
+
+    fn bytes(&self) -> usize {
+        self.side * self.side * (size_of::<u16>() + size_of::<bool>())
+    }
 }

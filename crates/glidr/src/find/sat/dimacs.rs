@@ -4,13 +4,15 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
-use super::formula::{Formula, Literal};
+use super::formula::Formula;
 use super::question::{Region, SatQuestion, Watch};
 use super::shrink::Shrinker;
 use crate::base::budget::Halt;
 use crate::base::error::{Error, Result};
 use crate::base::message::quoted;
 use crate::base::platform::Allowance;
+use crate::find::solver::{BYTES_PER_CELL, Literal};
+use crate::find::transitions::forbidden_cubes;
 use crate::find::{Finding, Means};
 
 /// The room, and the formula for it.
@@ -20,7 +22,14 @@ fn problem<'a>(
     margin: Option<u32>,
     memory: Allowance,
 ) -> Result<(Region, Formula<'a>)> {
-    let watch: Watch = &mut |bytes| Ok(memory.check("the formula", bytes)?);
+    /// As text, with some two hundred clauses.
+    const BYTES_OF_CELL: usize = 8000;
+    if question.is_restricted() {
+        return Err(Error::unsupported(
+            "the problem for another solver has no symmetry, picture or limit on the population",
+        ));
+    }
+    let watch: Watch = &mut |bytes| Ok(memory.check("the formula", bytes / BYTES_PER_CELL * BYTES_OF_CELL)?);
     let margin = margin.map_or(question.steps() + 1, |cells| cells as usize);
     let room = question.within_margin(margin, watch).map_err(Halt::into_failure)?;
     let formula = Formula::closed(question, history, &room, usize::MAX, watch).map_err(Halt::into_failure)?;
@@ -36,8 +45,9 @@ pub(in crate::find) fn to_dimacs(
     let (_, formula) = problem(question, &history, margin, memory)?;
     let mut clauses = String::new();
     let mut count = 0;
+    let forbidden = forbidden_cubes(&question.map);
     for &cell in &formula.checked {
-        formula.clauses_of(cell, |clause| {
+        formula.clauses_of(cell, &forbidden, |clause| {
             for literal in clause {
                 write!(clauses, "{literal} ").expect("a string takes any text");
             }
@@ -62,8 +72,9 @@ pub(in crate::find) fn read_solution(
     let (room, formula) = problem(question, &history, margin, means.memory)?;
     let is_true = |literal: Literal| true_literals.contains(&literal.abs()) == (literal > 0);
     let mut is_solution = true;
+    let forbidden = forbidden_cubes(&question.map);
     for &cell in &formula.checked {
-        formula.clauses_of(cell, |clause| is_solution &= clause.iter().copied().any(is_true));
+        formula.clauses_of(cell, &forbidden, |clause| is_solution &= clause.iter().copied().any(is_true));
     }
     if !is_solution {
         return Err(Error::invalid(

@@ -1,7 +1,7 @@
-//! A question within a room, as clauses.
+//! A question within a room, as a formula.
 //!
 //! Each generation is a *layer*, whose cells are free or fixed. A free cell is a variable. Each cell that is
-//! *checked* gets a clause for each of the rule's forbidden cubes, less those that the fixed cells settle.
+//! *checked* must follow the rule.
 
 use glidr_kernel::bits::ones;
 use glidr_kernel::logic::offset_of_bit;
@@ -10,10 +10,8 @@ use rustc_hash::FxHashMap;
 use super::question::{Region, Relation, SatQuestion, Watch};
 use crate::base::budget::Budgeted;
 use crate::find::Place;
+use crate::find::solver::{Literal, SatSolver};
 use crate::find::transitions::{CELLS, CellSets, SUCCESSOR};
-
-/// As in DIMACS: variables count from 1, and a negative one is dead.
-pub(super) type Literal = i32;
 
 /// The live cells of each generation. A still life has one, and an ancestor one more than its steps.
 pub(super) type Phases = Vec<Region>;
@@ -112,30 +110,67 @@ impl<'a> Formula<'a> {
         self.question.bytes_for(self.checked.len())
     }
 
-    /// Gives the clauses of one checked cell.
-    pub fn clauses_of(&self, (generation, [x, y]): (usize, Place), mut emit: impl FnMut(&[Literal])) {
+    /// The variables of a checked cell's constraint, with 0 for each that is fixed, and the states of those.
+    fn members_of(&self, (generation, [x, y]): (usize, Place)) -> ([Literal; CELLS], CellSets) {
         let mut known = CellSets::default();
         let mut variables = [0; CELLS];
         for (cell, variable) in variables.iter_mut().enumerate() {
             let (dx, dy) = if cell == SUCCESSOR { (0, 0) } else { offset_of_bit(cell) };
             let layer = (generation + usize::from(cell == SUCCESSOR)) % self.fixed.len();
-            let place = self.question.locate([x + dx, y + dy]);
-            match place.and_then(|place| self.free[layer].get(&place)) {
-                Some(&number) => *variable = number,
-                None if place.is_some_and(|place| self.fixed[layer].contains(&place)) => {
-                    known.alive |= 1 << cell
-                }
-                None => known.dead |= 1 << cell,
+            match self.state_at(layer, [x + dx, y + dy]) {
+                Ok(true) => known.alive |= 1 << cell,
+                Ok(false) => known.dead |= 1 << cell,
+                Err(number) => *variable = number,
             }
         }
+        (variables, known)
+    }
+
+    /// Whether the cell is alive, or else its variable.
+    fn state_at(&self, generation: usize, place: Place) -> Result<bool, Literal> {
+        let Some(place) = self.question.locate(place) else { return Ok(false) };
+        self.free[generation]
+            .get(&place)
+            .map_or_else(|| Ok(self.fixed[generation].contains(&place)), |&variable| Err(variable))
+    }
+
+    pub fn add_cell(&self, cell: (usize, Place), solver: &mut SatSolver) {
+        let (variables, known) = self.members_of(cell);
+        solver.add_cell(variables, known.alive);
+    }
+
+    /// For another solver: a clause for each of the rule's forbidden cubes, less those that the fixed cells settle.
+    pub fn clauses_of(&self, cell: (usize, Place), forbidden: &[CellSets], mut emit: impl FnMut(&[Literal])) {
+        let (variables, known) = self.members_of(cell);
         let mut clause = Vec::with_capacity(CELLS);
-        for cube in &self.question.forbidden {
-            if cube.dead & known.alive == 0 && cube.alive & known.dead == 0 {
-                clause.clear();
-                clause.extend(ones((cube.dead & !known.dead).into()).map(|cell| variables[cell]));
-                clause.extend(ones((cube.alive & !known.alive).into()).map(|cell| -variables[cell]));
-                emit(&clause);
+        for cube in
+            forbidden.iter().filter(|cube| cube.dead & known.alive == 0 && cube.alive & known.dead == 0)
+        {
+            clause.clear();
+            clause.extend(ones((cube.dead & !known.dead).into()).map(|cell| variables[cell]));
+            clause.extend(ones((cube.alive & !known.alive).into()).map(|cell| -variables[cell]));
+            emit(&clause);
+        }
+    }
+
+    /// The clauses of the picture and the symmetry.
+    pub fn restrictions(&self, mut emit: impl FnMut(&[Literal])) {
+        for (&place, variable) in self.first_places.iter().zip(1..) {
+            let literal = |is_alive: bool| if is_alive { variable } else { -variable };
+            if let Some(is_alive) = self.question.pictured_state(place) {
+                emit(&[literal(is_alive)]);
             }
+            for image in self.question.images(place).filter(|&image| image != place) {
+                match self.state_at(0, image) {
+                    Ok(is_alive) => emit(&[literal(is_alive)]),
+                    Err(other) => emit(&[-variable, other]),
+                }
+            }
+        }
+        // A still life that is only pictured must not be empty.
+        let is_pictured = self.question.relation == Relation::StillLife && self.question.like.is_some();
+        if is_pictured && self.fixed[0].iter().all(|place| self.free[0].contains_key(place)) {
+            emit(&Vec::from_iter(1..=self.first_places.len() as Literal));
         }
     }
 

@@ -14,10 +14,12 @@ mod dimacs;
 mod formula;
 mod question;
 mod shrink;
-mod solver;
+
+use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::solver::{Literal, SatSolver};
 use super::{Finding, Means, Outcome};
 use crate::base::budget::{Budgeted, Halt};
 use crate::base::error::{Error, Result};
@@ -26,12 +28,12 @@ use formula::Formula;
 use question::{Region, Watch};
 pub(super) use question::{Relation, SatQuestion};
 use shrink::Shrinker;
-use solver::{LONGEST_TURN, SatSolver};
 
 const CONFLICTS_IN_TURN: u64 = 2000;
+const LONGEST_TURN: Duration = Duration::from_millis(300);
 
-/// Clauses are added for so many cells between two looks at the clock.
-const CELLS_BETWEEN_LOOKS: usize = 256;
+/// Constraints are added for so many cells between two looks at the clock.
+const CELLS_BETWEEN_LOOKS: usize = 4096;
 
 /// For Life, Salo and Törmä have shown that so thick a border of dead cells is enough to expose any orphan.
 const ORPHAN_BORDER: usize = 4;
@@ -48,10 +50,15 @@ enum SatRoom {
     /// Open, with this margin.
     Open(usize),
     WholeGrid,
+    /// Closed, and just where the picture allows cells.
+    Pictured,
 }
 
 /// The rooms to try, and the largest of them.
 fn plan(question: &SatQuestion, margin: Option<u32>) -> (Vec<SatRoom>, SatRoom) {
+    if question.like.is_some() {
+        return (vec![SatRoom::Pictured], SatRoom::Pictured);
+    }
     let reach = question.steps() + 1;
     let whole = match margin {
         Some(margin) => SatRoom::Closed(margin as usize),
@@ -109,6 +116,9 @@ pub(super) fn find(
     count: usize,
     means: &mut Means,
 ) -> Result<Finding> {
+    if question.is_contradictory() {
+        return Ok(Finding::new(Vec::new(), true));
+    }
     let (rooms, whole) = plan(question, margin);
     let bare = question.bare_history();
     let problems = rooms.into_iter().map(|room| Instance { room, seed: 0, work: None }).collect();
@@ -134,12 +144,13 @@ pub(super) fn find(
     let patterns: Result<Vec<_>> = hunt.answers.iter().map(|cells| question.answer(cells)).collect();
     let is_refuted = hunt.is_orphan() || hunt.refuted.contains(&whole);
     let is_stopped = hunt.means.is_stopped && hunt.answers.len() < count && !is_refuted;
-    // With no margin the room is the plane, and the largest that was tried is not all of that.
-    let is_exhausted = hunt.is_orphan() || (is_refuted && margin.is_some());
+    let is_exhausted =
+        hunt.is_orphan() || (is_refuted && (margin.is_some() || holds_every_answer(whole, question)));
     let mut finding = Finding { is_stopped, ..Finding::new(patterns?, is_exhausted) };
     if finding.outcome == Outcome::None {
         let is_decided = hunt.is_orphan() || (hunt.problems.is_empty() && hunt.lack.is_none());
-        finding.orphan = is_decided.then_some(hunt.is_orphan());
+        let says_much = hunt.is_orphan() || !question.is_restricted();
+        finding.orphan = (is_decided && says_much).then_some(hunt.is_orphan());
     } else if let Some(lack) = hunt.lack.filter(|_| finding.patterns.is_empty() && !is_refuted && !is_stopped)
     {
         return Err(lack);
@@ -147,9 +158,21 @@ pub(super) fn find(
     Ok(finding)
 }
 
+/// The plane has no largest room. But a cell matters only through a chain of live ones, so few cells lie near.
+fn holds_every_answer(room: SatRoom, question: &SatQuestion) -> bool {
+    match room {
+        SatRoom::Closed(margin) => {
+            question.most_cells.is_some_and(|most| 2 * question.steps() * most <= margin)
+        }
+        _ => true,
+    }
+}
+
 impl<'a> SatSearch<'a, '_> {
     fn is_orphan(&self) -> bool {
-        self.refuted.iter().any(|room| matches!(room, SatRoom::Open(_) | SatRoom::WholeGrid))
+        let has_no_parent_on_grid =
+            self.refuted.contains(&SatRoom::WholeGrid) && !self.question.is_restricted();
+        has_no_parent_on_grid || self.refuted.iter().any(|room| matches!(room, SatRoom::Open(_)))
     }
 
     /// Each problem gets a quarter of the turns of the one before it. After the first few turns, the other threads
@@ -189,7 +212,7 @@ impl<'a> SatSearch<'a, '_> {
             let Some(work) = problem.work.as_mut().filter(|_| chosen.contains(&index)) else { return 0 };
             work.avoid(answers);
             let before = work.solver.conflicts();
-            *outcome = work.solver.solve(CONFLICTS_IN_TURN, deadline);
+            *outcome = work.solver.solve(CONFLICTS_IN_TURN, &mut || !deadline.has_passed());
             work.solver.conflicts() - before
         };
         let problems = &mut self.problems;
@@ -237,7 +260,7 @@ impl<'a> SatSearch<'a, '_> {
     fn begin(&mut self, room: SatRoom, seed: u32) -> Budgeted<Encoding<'a>> {
         let question = self.question;
         let in_use: usize =
-            self.problems.iter().flat_map(|problem| &problem.work).map(|work| work.formula.bytes()).sum();
+            self.problems.iter().flat_map(|problem| &problem.work).map(|work| work.solver.bytes()).sum();
         let means = &mut *self.means;
         let watch: Watch = &mut |bytes| {
             means.memory.check("the SAT solver", in_use + bytes)?;
@@ -246,20 +269,31 @@ impl<'a> SatSearch<'a, '_> {
         let region = match room {
             SatRoom::Near(reach) => question.grown(&question.given, reach, watch)?,
             SatRoom::Closed(margin) | SatRoom::Open(margin) => question.within_margin(margin, watch)?,
+            SatRoom::Pictured => question.pictured_cells().chain(question.given.iter().copied()).collect(),
             SatRoom::WholeGrid => question.whole_grid().expect("only a finite grid is planned for")?,
         };
         let formula = match room {
             SatRoom::Open(_) => Formula::open(question, self.bare, &region, watch)?,
             SatRoom::Near(_) => Formula::closed(question, self.bare, &region, 0, watch)?,
-            SatRoom::Closed(_) | SatRoom::WholeGrid => {
+            SatRoom::Closed(_) | SatRoom::WholeGrid | SatRoom::Pictured => {
                 Formula::closed(question, self.bare, &region, usize::MAX, watch)?
             }
         };
-        let mut solver = SatSolver::new(formula.variables, seed);
+        let mut solver = SatSolver::new(&question.table, formula.variables, seed.into());
         for cells in formula.checked.chunks(CELLS_BETWEEN_LOOKS) {
             watch(formula.bytes())?;
             for &cell in cells {
-                formula.clauses_of(cell, |clause| solver.add(clause));
+                formula.add_cell(cell, &mut solver);
+            }
+        }
+        // An open room is to show that there is no answer at all.
+        if !matches!(room, SatRoom::Open(_)) {
+            formula.restrictions(|clause| solver.add(clause));
+            if let Some(most) = question.most_cells {
+                let cells = Vec::from_iter(1..=formula.first_places.len() as Literal);
+                let most = most - self.bare[0].len();
+                watch(formula.bytes().saturating_add(SatSolver::bytes_of_limit(cells.len(), most)))?;
+                solver.add_limit(&cells, most);
             }
         }
         Ok(Encoding { region, formula, solver, avoided: 0 })

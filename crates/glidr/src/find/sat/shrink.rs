@@ -15,9 +15,9 @@ use rayon::prelude::*;
 
 use super::formula::{CellValue, Formula, Phases};
 use super::question::{Region, SatQuestion, unwatched};
-use super::solver::SatSolver;
 use crate::base::error::Result;
 use crate::base::platform::Deadline;
+use crate::find::solver::SatSolver;
 use crate::find::{Means, Place};
 
 /// The side of each window, and the conflicts that it is worth for each cell removed.
@@ -86,6 +86,7 @@ impl Shrinker<'_> {
             let improve = |window: &Place| {
                 let [left, top] = [0, 1].map(|axis| window[axis] * side - offset[axis]);
                 let places = (left..left + side).flat_map(|x| (top..top + side).map(move |y| [x, y]));
+                let places = places.flat_map(|place| self.question.images(place).chain([place]));
                 self.improve(
                     history,
                     &places.filter(|place| self.room.contains(place)).collect(),
@@ -126,10 +127,11 @@ impl Shrinker<'_> {
     ) -> Result<Option<Improvement>> {
         let formula = unwatched(|watch| Formula::closed(self.question, history, window, MOST_SPREAD, watch))?;
         let mut alive = formula.first_places.iter().filter(|place| history[0].contains(*place)).count();
-        let mut solver = SatSolver::new(formula.variables, 0);
+        let mut solver = SatSolver::new(&self.question.table, formula.variables, 0);
         for &cell in &formula.checked {
-            formula.clauses_of(cell, |clause| solver.add(clause));
+            formula.add_cell(cell, &mut solver);
         }
+        formula.restrictions(|clause| solver.add(clause));
         for clause in self.earlier.iter().filter_map(|cells| formula.lacks_one_of(cells)) {
             solver.add(&clause);
         }
@@ -139,7 +141,7 @@ impl Shrinker<'_> {
         let mut best = None;
         while alive > 0 {
             solver.add(&[-more_than[alive - 1]]);
-            if solver.solve(conflicts, deadline) != Some(true) {
+            if solver.solve(conflicts, &mut || !deadline.has_passed()) != Some(true) {
                 break;
             }
             alive = variables.iter().filter(|&&variable| solver.is_true(variable)).count();

@@ -30,7 +30,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Famous> {
 }
 
 /// Case, spaces and punctuation do not matter.
-pub(super) fn find(name: &str) -> Option<&'static Famous> {
+pub(crate) fn find(name: &str) -> Option<&'static Famous> {
     let wanted = search_key(name);
     if wanted.is_empty() {
         return None;

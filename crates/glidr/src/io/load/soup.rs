@@ -33,7 +33,7 @@ const SIDE: usize = 16;
 /// A soup is doubled in size at most so many times.
 const MOST_INFLATIONS: usize = 6;
 
-/// The symmetry or shape of a soup, by Catagolue's name.
+/// The symmetry of a pattern or the shape of a soup, by Catagolue's name.
 ///
 /// - On squares: `C1` (none), `C2_1`, `C2_2`, `C2_4`, `C4_1`, `C4_4`, `D2_+1`, `D2_+2`, `D2_x`, `D4_+1`, `D4_+2`,
 ///   `D4_+4`, `D4_x1`, `D4_x4`, `D8_1` and `D8_4`. `G` may stand for `C`, and `H` for `D`.
