@@ -28,7 +28,8 @@ execFileSync("cargo", ["build", "--locked", "--package", "glidr-wasm", "--profil
 
 rmSync(DIST, { recursive: true, force: true });
 const isServed = (path) => !path.endsWith(".d.ts");
-for (const folder of ["page", "worker"]) cpSync(join(HERE, folder), DIST, { recursive: true, filter: isServed });
+for (const folder of ["page", "worker", "embed"])
+  cpSync(join(HERE, folder), DIST, { recursive: true, filter: isServed });
 cpSync(join(BUILD, TARGET, "site/glidr_wasm.wasm"), join(DIST, "glidr.wasm"));
 
 const sizes = readdirSync(DIST).map((name) => gzipSync(readFileSync(join(DIST, name))).length);

@@ -39,6 +39,8 @@ def test_a_synthesis_and_a_rule_do_what_was_asked():
 
 def test_a_rule_is_a_value():
     life = glidr.Rule("Life")
-    assert life == glidr.Rule("b3s23") == glidr.Rule.from_transitions(life.transitions) == pickle.loads(pickle.dumps(life))
+    assert (
+        life == glidr.Rule("b3s23") == glidr.Rule.from_transitions(life.transitions) == pickle.loads(pickle.dumps(life))
+    )
     assert len(list(glidr.Rule.between(life, "B36/S23"))) == 2**6
     assert glidr.load("glider", life).rule == "B3/S23"

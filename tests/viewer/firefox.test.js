@@ -26,6 +26,8 @@ async function useViewer() {
   const colours = () =>
     new Set(new Uint32Array(board.getContext("2d").getImageData(0, 0, board.width, board.height).data.buffer));
   await until(() => colours().size > 1);
+  const embedded = () => frames[1].document.querySelector(".glidr-viewer")?.shadowRoot?.textContent ?? "";
+  await until(() => /Generation [1-9].* 13 cells/.test(embedded()));
   await fetch("/report", { method: "POST", body: `${shown("population")} ${shown("identity")}` });
 }
 
@@ -33,10 +35,11 @@ async function useViewer() {
 const OFFLINE = 'user_pref("network.dns.disabled", true); user_pref("network.proxy.type", 0);';
 
 const PAGE = `<!doctype html>
-<iframe width="1000" height="600" src="/some/where/#pattern=r-pentomino&generation=1103&paused"></iframe>
+<iframe width="1000" height="300" src="/some/where/#pattern=r-pentomino&generation=1103&paused"></iframe>
+<iframe width="700" height="600" src="/some/where/tour.html" style="position: fixed; top: 0; left: 0"></iframe>
 <script>(${useViewer})()</script>`;
 
-test("the static site opens a link, paints it and identifies it in Firefox", async () => {
+test("the static site opens a link, paints it and identifies it, and plays the tour, in Firefox", async () => {
   let report = "";
   const site = await startSite(async (request, response) => {
     if (request.url === "/report") report = await text(request);

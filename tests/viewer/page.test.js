@@ -4,9 +4,8 @@ import assert from "node:assert/strict";
 import { mkdtemp, readFile, readdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { expose, launchBrowser, openViewer, startProgram } from "./harness.js";
-import { userOf } from "./user.js";
+import { expose, startProgram } from "./harness.js";
+import { PHONE, scenario } from "./scenario.js";
 
 const LIGHT_LIVE = [23, 37, 63];
 const LIGHT_DEAD = [251, 250, 247];
@@ -14,31 +13,12 @@ const LIGHT_TRAIL = [247, 214, 176];
 const DARK_LIVE = [153, 246, 228];
 const WIRE = [200, 110, 30];
 const EXPONENTIAL_SPEED = "18";
-const PHONE = { viewport: { width: 320, height: 700 }, hasTouch: true, isMobile: true };
-
-const browser = await launchBrowser();
-after(() => browser.close());
-
-/** A test with a viewer of its own, on each transport. It also fails if the page throws, or fetches from elsewhere. */
-function scenario(name, viewArguments, steps, { only, ...options } = {}) {
-  for (const transport of only ? [only] : ["program", "site"]) {
-    test(`${name} (${transport})`, async () => {
-      const { page, problems, host, close } = await openViewer(browser, viewArguments, { transport, ...options });
-      try {
-        await steps({ ...userOf(page), host });
-        assert.deepEqual(problems, []);
-      } finally {
-        await close();
-      }
-    });
-  }
-}
 
 scenario("something is alive at once, and every control has a name", [], async ({ page, until }) => {
   await until("viewer.status.generation > 5");
   const countUnnamed = (controls) =>
     controls.filter((control) => !(control.ariaLabel || control.labels.length || control.textContent.trim())).length;
-  assert.equal(await page.locator("button, input, textarea").evaluateAll(countUnnamed), 0);
+  assert.equal(await page.locator("button, input, select, textarea").evaluateAll(countUnnamed), 0);
   await page.keyboard.press("?");
   await page.getByRole("dialog").getByText("Step back").waitFor();
 });
@@ -140,6 +120,10 @@ scenario("edits are saved, or lost only by consent", ["block", "--paused"], asyn
   assert.match(await readFile(await download.path(), "utf8"), /\n2obo\$2o!/);
   await page.getByText("Downloading block.rle").waitFor();
 
+  await press("New");
+  await page.getByText("Has the download of your edits arrived?").waitFor();
+  await press("Keep editing");
+
   await drag([5, 0], [5, 0]);
   await sees({ generation: 0, population: 6 });
   await press("New");
@@ -147,13 +131,8 @@ scenario("edits are saved, or lost only by consent", ["block", "--paused"], asyn
   await sees({ generation: 0, population: 0 });
 });
 
-scenario("a dropped file opens, and its comments stay text", ["--paused"], async ({ page, sees }) => {
-  const drop = (text) =>
-    page.evaluate((text) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], "mine.rle"));
-      window.dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    }, text);
+scenario("a dropped file opens, and its comments stay text", ["--paused"], async ({ page, sees, dropFiles }) => {
+  const drop = (text) => dropFiles({ "mine.rle": text });
 
   await drop("#N <i>name</i>\n#C <img src=x>\nx = 3, y = 1, rule = B36/S23\n3o!");
   await sees({ generation: 0, population: 3 });
@@ -211,8 +190,10 @@ scenario("on a phone everything fits, a tap draws and a pinch zooms", ["block", 
 
 async function usePhone({ page, press, pixelOf, sees, until }) {
   const isCutOff = (control, width) => control.checkVisibility() && control.getBoundingClientRect().right > width;
-  for (const control of await page.locator("button, input").all()) {
+  for (const control of await page.locator("button, input, select").all()) {
     assert.equal(await control.evaluate(isCutOff, PHONE.viewport.width), false);
+    const box = await control.boundingBox();
+    assert.ok(!box || Math.min(box.width, box.height) >= 44, await control.evaluate((own) => own.outerHTML));
   }
 
   await press("Draw");
@@ -295,6 +276,7 @@ scenario("a link opens, and Share gives one that opens the same", ["--paused"], 
   await press("Share");
   await page.getByText("The link is copied").waitFor();
   const link = await page.evaluate(() => navigator.clipboard.readText());
+  await page.keyboard.press("Escape");
   await press("New");
   await sees({ generation: 0, population: 0 });
 
@@ -355,6 +337,10 @@ async function useTwoPrograms({ page, press, drag, sees, until, host }) {
   const second = await startProgram(["acorn", "--port", new URL(host.address).port]);
   try {
     await page.getByRole("heading", { name: "acorn" }).waitFor();
+    await page
+      .getByRole("status")
+      .getByText(/started again.*your edits/)
+      .waitFor();
     await until("viewer.status.generation > 5");
   } finally {
     await second.stop();

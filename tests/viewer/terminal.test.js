@@ -88,6 +88,15 @@ scenario("it steps, zooms to Braille and survives any size", "r-pentomino", asyn
   await sees(/restored 0/);
 });
 
+scenario("it says when the pattern has left the screen", "glider", async ({ sees, keys }) => {
+  keys("g", "400", "Enter");
+  await sees(/out of sight/);
+  keys("f");
+  await sees(/space play/);
+  keys("q");
+  await sees(/restored 0/);
+});
+
 scenario("keys and the mouse toggle cells, and quitting asks first", "block", async ({ sees, keys, read }) => {
   keys("Right", "Enter");
   await sees(/pop 5 /);

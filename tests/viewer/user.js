@@ -63,5 +63,18 @@ export function userOf(page) {
     await page.waitForFunction(isPainted, { x, y, wanted: colour.join() });
   }
 
-  return { page, press, type, pixelOf, drag, until, sees, seesBounds, seesColour };
+  /** From their names and their texts. */
+  function dropFiles(files) {
+    return page.evaluate((files) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+      window.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }, files);
+  }
+
+  function hears(text) {
+    return page.getByRole("status").getByText(text).waitFor();
+  }
+
+  return { dropFiles, hears, page, press, type, pixelOf, drag, until, sees, seesBounds, seesColour };
 }

@@ -4,6 +4,8 @@
 //     0            1 .. TRAIL            OLD .. NEWBORN
 //     long dead    dead, ever fresher    alive, ever younger
 
+import { blend } from "./palette.js";
+
 /** @typedef {import("./board.js").Frame} Frame */
 
 const TRAIL = 30;
@@ -11,9 +13,6 @@ const OLD = 128;
 const NEWBORN = OLD + 6;
 /** Trails are kept for so many cells round the live ones. */
 const MARGIN = 20;
-
-const NEWBORN_COLOURS = { light: [13, 160, 170], dark: [255, 255, 255] };
-const TRAIL_COLOURS = { light: [247, 214, 176], dark: [38, 62, 112] };
 
 /** For a dead cell and for a live one: its next age, by its last. */
 const AGEING = new Uint8Array(512);
@@ -72,21 +71,11 @@ function copyOverlap(from, to, width, [left, top]) {
 
 /**
  * The colour of each age.
- * @param {import("./protocol.js").PagePalette} palette
+ * @param {import("./palette.js").Palette} palette
  */
-export function ageColours({ states: [dead, alive] }) {
-  const theme = dead[0] < alive[0] ? "dark" : "light";
+export function ageColours({ states: [dead, alive], newborn, trail }) {
   return Array.from({ length: NEWBORN + 1 }, (_, age) => {
-    if (age >= OLD) return blend(alive, NEWBORN_COLOURS[theme], (age - OLD) / (NEWBORN - OLD));
-    return blend(dead, TRAIL_COLOURS[theme], Math.min(1, age / TRAIL));
+    if (age >= OLD) return blend(alive, newborn, (age - OLD) / (NEWBORN - OLD));
+    return blend(dead, trail, Math.min(1, age / TRAIL));
   });
-}
-
-/**
- * @param {number[]} from
- * @param {number[]} to
- * @param {number} share
- */
-function blend(from, to, share) {
-  return from.map((channel, index) => Math.round(channel + share * (to[index] - channel)));
 }

@@ -4,12 +4,13 @@
 import { ageColours, aged } from "./ages.js";
 import { AXES } from "./camera.js";
 import { paintCounts, paintShapes, sampleAt } from "./closeup.js";
-import { contextOf, cssColour, find, make } from "./dom.js";
+import { contextOf, cssColour, make } from "./dom.js";
+import { paintLabels } from "./labels.js";
 import { LATTICES } from "./lattice.js";
 import { clamp } from "./numbers.js";
 
 /**
- * @typedef {import("./protocol.js").PagePalette} Palette
+ * @typedef {import("./palette.js").Palette} Palette
  * @typedef {import("./camera.js").Camera} Camera
  * @typedef {Omit<import("./protocol.js").Placement, "packed"> & {samples: Uint8Array}} Frame
  * @typedef {{start: number, length: number}} Span Pixels along one axis.
@@ -17,6 +18,7 @@ import { clamp } from "./numbers.js";
 
 /** Lines fade in from cells of this many pixels. */
 const LEAST_LINED_CELL = 5;
+const LEAST_CELL_WITH_GRID = 4;
 const STRONG_LINE_EVERY = 10n;
 /** From cells of so many pixels, hexagons and triangles have their shapes, and neighbour counts can be read. */
 const LEAST_SHAPED_CELL = 6;
@@ -39,9 +41,10 @@ const OFF_GRID_FILL = "#80808030";
 const GRID_OUTLINE = "#808a99";
 
 export class Board {
-  canvas = find("board", HTMLCanvasElement);
   /** @type {Frame | null} */
   frame = null;
+  /** @type {Frame | null} The live neighbours of each cell in view. */
+  counts = null;
   showsAges = true;
   showsCounts = false;
   /** @type {{ages: Frame, timeline: string, generation: bigint} | null} */
@@ -53,6 +56,19 @@ export class Board {
   #image = make("canvas");
   /** @type {ImageData | null} */
   #inImage = null;
+
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    this.canvas = canvas;
+  }
+
+  /**
+   * @param {number} zoom
+   * @param {import("./protocol.js").About} about
+   */
+  showsCountsAt(zoom, { hasEightNeighbours }) {
+    return this.showsCounts && hasEightNeighbours && 2 ** zoom >= LEAST_COUNTED_CELL;
+  }
 
   /**
    * @param {Frame} frame
@@ -89,11 +105,13 @@ export class Board {
    * @param {import("./protocol.js").About} about
    * @param {import("./protocol.js").Status} status
    */
-  paint(camera, palette, { sides, hasEightNeighbours }, { selection, inverted }) {
+  paint(camera, palette, about, status) {
+    const { sides, looks } = about;
     const [width, height] = camera.size;
     const context = contextOf(this.canvas, width, height, { alpha: false });
     context.fillStyle = cssColour(palette.states[0]);
     context.fillRect(0, 0, width, height);
+    context.save();
     camera.shear(context);
 
     const pitch = 2 ** camera.zoom;
@@ -107,12 +125,14 @@ export class Board {
     } else if (frame?.samples.length) {
       this.#paintSamples(context, camera, frame, this.#colourIn(frame, palette, colours));
     }
-    if (isSquare && pitch > LEAST_LINED_CELL) paintLines(context, camera, palette);
-    if (this.showsCounts && hasEightNeighbours && pitch >= LEAST_COUNTED_CELL && this.frame?.scale === 0) {
-      paintCounts(context, camera, this.frame, palette, inverted);
-    }
+    const lineOpacity = lineOpacityAt(pitch, looks);
+    if (isSquare && lineOpacity > 0) paintLines(context, camera, palette, lineOpacity);
+    if (this.showsCountsAt(camera.zoom, about) && this.frame && this.counts)
+      paintCounts(context, camera, this.frame, this.counts, palette);
     if (sides.some(Boolean)) paintGridEdge(context, camera, sides);
-    if (selection) paintSelection(context, camera, selection);
+    if (status.selection) paintSelection(context, camera, status.selection);
+    context.restore();
+    if (looks.labels.length > 0 || status.message) paintLabels(context, camera, palette, looks, status);
   }
 
   /**
@@ -210,15 +230,25 @@ export function onScreen(camera, rectangle) {
 }
 
 /**
+ * A pattern with a script has lines only if it asks for them.
+ * @param {number} pitch
+ * @param {import("./protocol.js").Looks} looks
+ */
+function lineOpacityAt(pitch, { grid, source }) {
+  if (grid) return pitch >= LEAST_CELL_WITH_GRID ? 1 : 0;
+  return grid === false || source ? 0 : clamp(pitch / LEAST_LINED_CELL - 1, 0, 1);
+}
+
+/**
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
  * @param {Palette} palette
+ * @param {number} opacity
  */
-function paintLines(context, camera, palette) {
+function paintLines(context, camera, palette, opacity) {
   const [width, height] = camera.size;
   const pitch = 2 ** camera.zoom;
   const thickness = 1 / devicePixelRatio;
-  const opacity = Math.min(1, (pitch - LEAST_LINED_CELL) / LEAST_LINED_CELL);
   const corner = camera.squareAt([0, 0]);
   context.fillStyle = cssColour(palette.lines);
   for (const axis of AXES) {

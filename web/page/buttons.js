@@ -1,6 +1,6 @@
 // Each button with a `data-action` gets its icon, its label and its work from the table of actions.
 
-import { isPossible, perform } from "./actions.js";
+import { isPossible, perform } from "./viewing.js";
 import { make } from "./dom.js";
 
 /** @typedef {import("./viewer.js").Viewer} Viewer */
@@ -9,12 +9,14 @@ const SVG = "http://www.w3.org/2000/svg";
 
 /**
  * @param {Viewer} viewer
- * @param {import("./actions.js").Actions} actions
+ * @param {import("./viewing.js").Actions} actions
+ * @param {Document | ShadowRoot} root A shadow root holds the icons itself.
  */
-export function connectButtons(viewer, actions) {
-  for (const button of document.querySelectorAll("button")) {
+export function connectButtons(viewer, actions, root) {
+  for (const button of root.querySelectorAll("button")) {
     const name = button.dataset.action;
-    if (name) connectButton(viewer, button, name, actions[name]);
+    if (name && actions[name]) connectButton(viewer, button, name, actions[name]);
+    else if (name) button.hidden = true;
   }
 }
 
@@ -22,13 +24,14 @@ export function connectButtons(viewer, actions) {
  * @param {Viewer} viewer
  * @param {HTMLButtonElement} button
  * @param {string} name
- * @param {import("./actions.js").Action} action
+ * @param {import("./viewing.js").Action} action
  */
 function connectButton(viewer, button, name, action) {
-  if (!button.classList.contains("plain")) button.append(makeIcon(name));
+  if (!button.classList.contains("plain")) button.append(makeIcon());
+  showIcon(button, name);
   button.append(make("span", action.label));
   button.ariaLabel = action.label;
-  button.title = `${action.label} (${action.keys[0]})`;
+  button.title = button.getRootNode() === document ? `${action.label} (${action.keys[0]})` : action.label;
 
   button.addEventListener("click", (event) => {
     // After a click with the mouse, Space is for playing and not for this button again.
@@ -44,20 +47,18 @@ function connectButton(viewer, button, name, action) {
   });
 }
 
-/** @param {string} name */
-function makeIcon(name) {
+function makeIcon() {
   const icon = document.createElementNS(SVG, "svg");
   icon.append(document.createElementNS(SVG, "use"));
-  showIcon(icon, name);
   return icon;
 }
 
 /**
- * @param {Element} holder An icon, or a button with one.
+ * @param {Element} button
  * @param {string} name
  */
-function showIcon(holder, name) {
-  const use = holder.querySelector("use");
-  const address = `icons.svg#${name}`;
+function showIcon(button, name) {
+  const use = button.querySelector("use");
+  const address = `${button.getRootNode() === document ? "icons.svg" : ""}#${name}`;
   if (use && use.getAttribute("href") !== address) use.setAttribute("href", address);
 }

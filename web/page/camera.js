@@ -20,7 +20,7 @@ export const AXES = [0, 1];
 
 const FRACTION_BITS = 16;
 const NEAREST_ZOOM = 7;
-const FURTHEST_ZOOM = -20000;
+export const FURTHEST_ZOOM = -20000;
 /** A fitted pattern takes this share of the screen, unless its cells would be larger than at this zoom. */
 const FITTED_SHARE = 0.84;
 const NEAREST_FITTED_ZOOM = 4;
@@ -59,6 +59,8 @@ export class Camera {
   /** @type {Goal | null} */
   goal = null;
   lattice = LATTICES.square;
+  /** It goes no further than this by itself. */
+  leastFittedZoom = FURTHEST_ZOOM;
 
   /** The pixel in the middle of the screen. */
   get middle() {
@@ -79,6 +81,13 @@ export class Camera {
     const [middleX, middleY] = this.middle;
     const below = (y - middleY) / down;
     return [middleX + (x - middleX - skew * below) / across, middleY + below];
+  }
+
+  /** @param {number[]} flatPixel */
+  toScreen([x, y]) {
+    const { across, skew, down } = this.lattice;
+    const [middleX, middleY] = this.middle;
+    return [middleX + across * (x - middleX) + skew * (y - middleY), middleY + down * (y - middleY)];
   }
 
   /**
@@ -168,6 +177,25 @@ export class Camera {
   }
 
   /**
+   * @param {import("./api.js").Rectangle} home The view counts from its middle.
+   * @param {import("./protocol.js").View} view
+   * @param {number} time Of the glide, in ms.
+   */
+  look(home, { x, y, zoom, fitted }, time) {
+    const point = [x, y].map((cells, axis) => middleOf(home)[axis] + BigInt(Math.round(cells * 2 ** FRACTION_BITS)));
+    const wholeZoom = clamp(zoom + fitted * this.#fittingZoom(home), FURTHEST_ZOOM, NEAREST_ZOOM);
+    this.#headFor({ point, offset: [0, 0], zoom: wholeZoom, time });
+  }
+
+  /**
+   * How many cells the middle of the screen lies from that of a rectangle.
+   * @param {import("./api.js").Rectangle} home
+   */
+  offsetFrom(home) {
+    return AXES.map((axis) => Number(this.centre[axis] - middleOf(home)[axis]) / 2 ** FRACTION_BITS);
+  }
+
+  /**
    * Like `fit`, but keeps the zoom for as long as it will do, and never falls far behind.
    * @param {import("./api.js").Rectangle} rectangle
    * @param {number} time
@@ -241,7 +269,7 @@ export class Camera {
     const slantedWidth = skew === 0 ? width : width + height / 2n;
     const logSides = [log2(slantedWidth) + Math.log2(across), log2(height) + Math.log2(down)];
     const zooms = AXES.map((axis) => Math.log2(FITTED_SHARE * this.size[axis]) - logSides[axis]);
-    return clamp(Math.min(...zooms), FURTHEST_ZOOM, NEAREST_FITTED_ZOOM);
+    return clamp(Math.min(...zooms), this.leastFittedZoom, NEAREST_FITTED_ZOOM);
   }
 
   /** @param {Goal} goal */

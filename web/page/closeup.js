@@ -9,17 +9,18 @@ import { cssColour } from "./dom.js";
 
 /** Smaller shapes have no outline. */
 const LEAST_OUTLINED_CELL = 14;
+const NO_COUNT = 255;
 const DIGIT_HEIGHT = 0.55;
 const DEAD_DIGIT_COLOUR = "#7d8798";
 
 /**
- * 0 outside the frame.
  * @param {Frame} frame
  * @param {number} column
  * @param {number} row
+ * @param {number} [outside] The value outside the frame.
  */
-export function sampleAt({ width, samples }, column, row) {
-  return column < 0 || column >= width ? 0 : (samples[row * width + column] ?? 0);
+export function sampleAt({ width, samples }, column, row, outside = 0) {
+  return column < 0 || column >= width ? outside : (samples[row * width + column] ?? outside);
 }
 
 /**
@@ -73,23 +74,20 @@ export function paintShapes(context, camera, frame, colours, lineColour) {
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
  * @param {Frame} frame
- * @param {import("./protocol.js").PagePalette} palette
- * @param {boolean} isInverted
+ * @param {Frame} counts
+ * @param {import("./palette.js").Palette} palette
  */
-export function paintCounts(context, camera, frame, palette, isInverted) {
-  const NEIGHBOURS = 8;
+export function paintCounts(context, camera, frame, counts, palette) {
   const pitch = 2 ** camera.zoom;
+  const dx = Number(BigInt(counts.x) - BigInt(frame.x));
+  const dy = Number(BigInt(counts.y) - BigInt(frame.y));
   context.font = `${Math.round(DIGIT_HEIGHT * pitch)}px system-ui, sans-serif`;
   context.textAlign = "center";
   context.textBaseline = "middle";
-  forEachCellInView(camera, frame, ([column, row], [left, top]) => {
-    const own = sampleAt(frame, column, row);
-    let count = -own;
-    for (let dy = -1; dy <= 1; dy++) {
-      for (let dx = -1; dx <= 1; dx++) count += sampleAt(frame, column + dx, row + dy);
-    }
-    if (count === 0 && own === 0) return;
-    context.fillStyle = own ? cssColour(palette.states[0]) : DEAD_DIGIT_COLOUR;
-    context.fillText(String(isInverted ? NEIGHBOURS - count : count), left + pitch / 2, top + pitch / 2);
+  forEachCellInView(camera, counts, ([column, row], [left, top]) => {
+    const count = sampleAt(counts, column, row, NO_COUNT);
+    if (count === NO_COUNT) return;
+    context.fillStyle = sampleAt(frame, column + dx, row + dy) ? cssColour(palette.states[0]) : DEAD_DIGIT_COLOUR;
+    context.fillText(String(count), left + pitch / 2, top + pitch / 2);
   });
 }

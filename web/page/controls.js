@@ -7,11 +7,27 @@ import { brief } from "./numbers.js";
 /** @typedef {import("./viewer.js").Viewer} Viewer */
 
 const MOST_TIMELINE_STEPS = 1000n;
+/** With its share of the commas. */
+const DIGIT_PIXELS = 12;
+/** They are offered before the rules that have a name. */
+const OTHER_GRIDS = {
+  "B3/S23:T100,100": "Life on a torus",
+  "B3/S23:P40,40": "Life between walls",
+  "B2/S34H": "Hexagons",
+  "R1,C2,S3-5,B4,NL": "Triangles",
+};
+
+/** In the field of the generation. */
+let digitsThatFit = 0;
 
 /** @param {Viewer} viewer */
 export function connectControls(viewer) {
+  new ResizeObserver(([{ contentRect }]) => {
+    digitsThatFit = Math.floor(contentRect.width / DIGIT_PIXELS);
+    viewer.requestPaint();
+  }).observe(element("generation"));
   connectField(viewer, "generation", {
-    shown: () => brief(viewer.status.generation),
+    shown: () => brief(viewer.status.generation, digitsThatFit),
     editable: () => viewer.status.generation,
     send: (typed) => viewer.send({ go_to: typed }),
   });
@@ -67,8 +83,9 @@ function connectRule(viewer) {
   connectField(viewer, "rule", {
     shown: rule,
     editable: rule,
-    send: (typed) => viewer.send({ edit: { rule: typed } }, { edit: { rule_anyway: typed } }),
+    send: (typed) => viewer.send({ edit: { rule: typed } }, { withConsent: { edit: { rule_anyway: typed } } }),
   });
+  element("rules").append(...Object.entries(OTHER_GRIDS).map(([value, label]) => new Option(label, value)));
   element("rules").append(...viewer.about.rules.map((name) => make("option", name)));
   // A list offers only what matches the field, so a click empties it.
   field.addEventListener("click", () => {
@@ -105,10 +122,10 @@ function connectTimeline(viewer) {
 /** @param {Viewer} viewer */
 function connectSpeed(viewer) {
   const slider = find("speed", HTMLInputElement);
-  slider.max = String(viewer.about.speeds.length - 1);
+  slider.max = String(viewer.about.speeds - 1);
   slider.addEventListener("input", () => viewer.send({ speed: slider.valueAsNumber }));
   viewer.onPaint(() => {
-    const label = viewer.about.speeds[viewer.status.speed];
+    const label = viewer.status.speedLabel;
     setText("speed-name", label);
     slider.ariaValueText = label;
     if (!slider.matches(":active")) slider.valueAsNumber = viewer.status.speed;
@@ -117,7 +134,7 @@ function connectSpeed(viewer) {
 
 /** @param {import("./protocol.js").Status} status */
 function showStatus(status) {
-  setText("population", brief(status.population));
+  setText("population", brief(status.population, digitsThatFit));
   setText("population-label", status.inverted ? "Dead cells (inverted)" : "Population");
   element("selection").hidden = status.selection === null;
   element("hint").hidden = status.bounds !== null || status.selection !== null;

@@ -1,9 +1,5 @@
 // Elements and text. Users' text only ever becomes a text node.
 
-/** A notice stays for so many ms, and longer for each character. */
-const NOTICE_TIME = 3000;
-const NOTICE_TIME_PER_CHARACTER = 60;
-
 /**
  * @template {HTMLElement} T
  * @param {string} id
@@ -47,7 +43,9 @@ export function setText(id, text) {
  * @param {Event} event
  */
 export function isTyping({ target }) {
-  return target instanceof Element && target.closest("dialog[open], input:not([type=range]):not(dialog *)") !== null;
+  return (
+    target instanceof Element && target.closest("dialog[open], select, input:not([type=range]):not(dialog *)") !== null
+  );
 }
 
 /**
@@ -88,31 +86,4 @@ export function showDialog(name) {
 
 export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-}
-
-let noticeTimer = 0;
-
-/**
- * Shows a message for a while, or with "" takes it away.
- * @param {string} text
- */
-export function notify(text) {
-  const notice = element("notice");
-  setText("notice", text);
-  notice.hidden = !text;
-  notice.classList.remove("trouble");
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => (notice.hidden = true), NOTICE_TIME + NOTICE_TIME_PER_CHARACTER * text.length);
-}
-
-export function clearTrouble() {
-  if (element("notice").classList.contains("trouble")) notify("");
-}
-
-/** @param {unknown} trouble An error, or its message. */
-export function notifyTrouble(trouble) {
-  // A dialog would cover it.
-  closeDialogs();
-  notify(trouble instanceof Error ? trouble.message : String(trouble));
-  element("notice").classList.add("trouble");
 }

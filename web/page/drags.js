@@ -2,7 +2,7 @@
 
 import { onScreen } from "./board.js";
 import { AXES } from "./camera.js";
-import { notify } from "./dom.js";
+import { LATTICES } from "./lattice.js";
 
 /**
  * @typedef {import("./viewer.js").Viewer} Viewer
@@ -57,7 +57,7 @@ function pacedSender(viewer, nextCommand) {
  * @returns {Drag}
  */
 function startDrawing(viewer, anchor) {
-  if (viewer.camera.zoom < 0) return () => notify("Zoom in to draw single cells.");
+  if (viewer.camera.zoom < 0) return () => viewer.messenger.tell("Zoom in to draw single cells.");
   let state = viewer.tool === "erase" ? 0 : viewer.pen;
   // A click on the pen's own state erases it, but a drag from there draws on.
   let mayBeClick = state !== 0 && viewer.board.stateAt(anchor) === state;
@@ -118,8 +118,11 @@ function fromTopLeft(anchor, cells) {
  */
 function startMoving(viewer, anchor) {
   let moves = 0;
+  /** @param {bigint[]} cell Triangles can only move to others that point the same way. */
+  const columnOf = ([x, y]) =>
+    viewer.camera.lattice === LATTICES.triangular ? x - ((x + y - anchor[0] - anchor[1]) & 1n) : x;
   return followCells(viewer, anchor, (from, to) => {
-    return { edit: { move: { dx: to[0] - from[0], dy: to[1] - from[1], continues: moves++ > 0 } } };
+    return { edit: { move: { dx: columnOf(to) - columnOf(from), dy: to[1] - from[1], continues: moves++ > 0 } } };
   });
 }
 

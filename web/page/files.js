@@ -1,34 +1,34 @@
-// Patterns coming and going: files, text and the clipboard.
+// Opening files and text, in place of the pattern.
 
-import { ask } from "./api.js";
-import { closeDialogs, element, find, isTyping, notify, notifyTrouble, showDialog } from "./dom.js";
+import { closeDialogs, element, find, setText, showDialog } from "./dom.js";
+import { notify, notifyTrouble } from "./notices.js";
+import { isRuleFile, learnRules } from "./rules.js";
 import { save } from "./saving.js";
 
 /** @typedef {import("./viewer.js").Viewer} Viewer */
 
 const MOST_FILE_BYTES = 256 << 20;
-const PASTE_GLIDE_MS = 90;
-/** The header of RLE or of macrocell. */
-const NAMES_A_RULE = /rule\s*=|^\[M2\]/i;
 
-/** For browsers that keep the clipboard to themselves. */
-let lastCopied = "";
+/** @type {(() => unknown) | null} Opens once more what has failed for lack of a rule's file. */
+let tryAgain = null;
 
 /**
  * Replaces the pattern, once the user has agreed to lose any edits. Resolves to whether it has.
  * @param {Viewer} viewer
  * @param {unknown} command A file is opened.
- * @param {{plays: boolean}} [afterwards]
+ * @param {{plays?: boolean}} [afterwards] By default it plays if its script says so.
  */
-export async function replacePattern(viewer, command, { plays } = { plays: false }) {
-  if (command instanceof File && command.size > MOST_FILE_BYTES) {
-    notifyTrouble(`${command.name} is over 256 MiB. Open it with \`glidr view FILE\`.`);
+export async function replacePattern(viewer, command, afterwards = {}) {
+  tryAgain = null;
+  if (!(await mayLoseEdits(viewer))) return false;
+  if (!(await viewer.send(command, command instanceof File ? { work: `Opening ${command.name}…` } : {}))) {
+    if (viewer.lacksRule) tryAgain = () => replacePattern(viewer, command, afterwards);
     return false;
   }
-  if (!(await mayLoseEdits(viewer)) || !(await viewer.send(command))) return false;
   closeDialogs();
   viewer.tool = viewer.status.bounds ? "pan" : "draw";
-  if (plays) await viewer.send("play");
+  const startsItself = viewer.about.looks.autostart && !matchMedia("(prefers-reduced-motion)").matches;
+  if (afterwards.plays ?? startsItself) await viewer.send("play");
   viewer.showNewPattern();
   return true;
 }
@@ -38,7 +38,10 @@ export async function replacePattern(viewer, command, { plays } = { plays: false
  * @param {Viewer} viewer
  */
 async function mayLoseEdits(viewer) {
-  while (viewer.status.safety === "unsaved") {
+  while (viewer.status.safety !== "saved") {
+    const isDownloaded = viewer.status.safety === "downloaded";
+    setText("discard-title", isDownloaded ? "Has the download of your edits arrived?" : "Your edits are not saved");
+    setText("discard", isDownloaded ? "Yes, go on" : "Discard them");
     const answer = await showDialog("discard");
     if (answer !== "save") return answer === "discard";
     await save(viewer, { editsFirst: true }).catch(notifyTrouble);
@@ -47,64 +50,27 @@ async function mayLoseEdits(viewer) {
 }
 
 /**
- * The selection, or else the whole pattern.
+ * Any number of rules, and at most one pattern.
  * @param {Viewer} viewer
+ * @param {File[]} files
  */
-export async function copy(viewer) {
-  await viewer.send("pause");
-  const { bytes } = await ask("save", { extension: "rle", part: "selection" });
-  lastCopied = new TextDecoder().decode(bytes);
-  await navigator.clipboard.writeText(lastCopied).then(
-    () => notify("Copied."),
-    () => notify("Copied, but only for the Paste button here: the browser keeps the clipboard closed."),
-  );
-}
+async function openFiles(viewer, files) {
+  const tooLarge = files.find((file) => file.size > MOST_FILE_BYTES);
+  const patterns = files.filter((file) => !isRuleFile(file));
+  if (tooLarge) return notifyTrouble(`${tooLarge.name} is over 256 MiB. Open it with \`glidr view FILE\`.`);
+  if (patterns.length > 1) return notifyTrouble("Open one pattern at a time, with any .rule files that it needs.");
 
-/**
- * @param {Viewer} viewer
- * @param {string} [text] By default the clipboard's.
- */
-export async function paste(viewer, text) {
-  text ??= await navigator.clipboard.readText().catch(() => lastCopied);
-  const isBoardBlank = !viewer.status.bounds && viewer.status.safety === "saved";
-  if (text.trim() === "") {
-    notify("There is nothing to paste. Copy some RLE or an apgcode first.");
-  } else if (isBoardBlank && NAMES_A_RULE.test(text)) {
-    await replacePattern(viewer, { open: text });
-  } else {
-    await pasteInMiddle(viewer, text);
-  }
-}
-
-/**
- * @param {Viewer} viewer
- * @param {string} text
- */
-async function pasteInMiddle(viewer, text) {
-  const { camera } = viewer;
-  const [x, y] = camera.cellAt(camera.middle);
-  if (!(await viewer.send({ edit: { paste: { text, x, y } } }))) return;
-  viewer.tool = "select";
-  viewer.follows = false;
-  const { selection } = viewer.status;
-  if (selection && isLargerThanScreen(camera, selection)) camera.fit(selection, PASTE_GLIDE_MS);
-  viewer.requestPaint();
-}
-
-/**
- * @param {import("./camera.js").Camera} camera
- * @param {import("./api.js").Rectangle} rectangle
- */
-function isLargerThanScreen(camera, [, , ...sides]) {
-  return sides.some((side, axis) => Number(side) * 2 ** camera.zoom > camera.size[axis]);
+  const notes = await learnRules(viewer, files.filter(isRuleFile));
+  if (patterns.length > 0) return replacePattern(viewer, patterns[0]);
+  closeDialogs();
+  return tryAgain ? tryAgain() : notify(...notes);
 }
 
 /** @param {Viewer} viewer */
 export function connectFiles(viewer) {
   const chooser = find("file", HTMLInputElement);
   chooser.addEventListener("change", () => {
-    const file = chooser.files?.[0];
-    if (file) replacePattern(viewer, file);
+    openFiles(viewer, [...(chooser.files ?? [])]);
     chooser.value = "";
   });
   element("open-text").addEventListener("click", () => {
@@ -114,16 +80,12 @@ export function connectFiles(viewer) {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    const file = event.dataTransfer?.files[0];
+    const files = [...(event.dataTransfer?.files ?? [])];
     const text = event.dataTransfer?.getData("text/plain");
-    if (file) replacePattern(viewer, file);
+    if (files.length > 0) openFiles(viewer, files);
     else if (text) replacePattern(viewer, { open: text });
   });
-
-  addEventListener("paste", (event) => {
-    if (!isTyping(event)) paste(viewer, event.clipboardData?.getData("text/plain") ?? "");
-  });
   addEventListener("beforeunload", (event) => {
-    if (viewer.status.safety === "unsaved") event.preventDefault();
+    if (viewer.status.safety !== "saved") event.preventDefault();
   });
 }

@@ -1,6 +1,5 @@
 // The built-in patterns, as cards under headings.
 
-import { ask } from "./api.js";
 import { contextOf, cssColour, element, find, make, showDialog } from "./dom.js";
 import { replacePattern } from "./files.js";
 
@@ -25,7 +24,7 @@ export async function showGallery(viewer) {
   const search = find("search", HTMLInputElement);
   showDialog("gallery");
   search.select();
-  const { answer: entries } = await ask("gallery");
+  const { answer: entries } = await viewer.session.ask("gallery");
   search.oninput = () => showMatches(viewer, entries, search.value);
   showMatches(viewer, entries, search.value);
 }

@@ -1,15 +1,17 @@
-// The population at each generation that has been shown. What lies between two that are far apart is left open.
+// The population at each generation that has been shown. Only generations that follow each other are joined.
 
 import { contextOf, find, setText } from "./dom.js";
 import { brief, log2 } from "./numbers.js";
 
 /**
- * @typedef {object} Point
- * @property {bigint} time Generations since the start.
- * @property {bigint} population
+ * @typedef {object} Run Generations since the start that have all been seen, and their least and greatest population.
+ * @property {bigint} first
+ * @property {bigint} last
+ * @property {bigint} least
+ * @property {bigint} most
  */
 
-const MOST_POINTS = 1200;
+const MOST_RUNS = 1200;
 /** Beyond this span of generations both axes are logarithmic. */
 const LONGEST_LINEAR_SPAN = 1_000_000n;
 /** The time between paintings while the pattern plays. */
@@ -21,8 +23,8 @@ const COUNT_BITS = 8;
 const TOP_MARGIN = 3;
 const BOTTOM_MARGIN = 1;
 const AREA_OPACITY = 0.15;
-/** Points are joined if they are at most this share of the axis apart. */
-const WIDEST_JOIN = 0.03;
+/** Dots keep so many pixels apart, so that they cannot pass for a line. */
+const DOT_SPACING = 9;
 const DOT_SIDE = 3;
 
 /** @param {bigint} span Generations. */
@@ -57,37 +59,40 @@ export function countAt(share, most, logarithmic) {
 }
 
 class Series {
-  /** @type {Point[]} In the order of their times. */
-  points = [];
+  /** @type {Run[]} In the order of their times. */
+  runs = [];
+  span = 0n;
+  peak = 0n;
 
-  get span() {
-    return this.points[this.points.length - 1].time;
+  /**
+   * @param {bigint} time
+   * @param {bigint} population
+   */
+  add(time, population) {
+    const before = this.runs.findLastIndex(({ first }) => first <= time);
+    if (before >= 0 && time <= this.runs[before].last) return;
+    this.runs.splice(before + 1, 0, { first: time, last: time, least: population, most: population });
+    if (time > this.span) this.span = time;
+    if (population > this.peak) this.peak = population;
+    if (this.runs.length > MOST_RUNS) this.#thin();
   }
 
-  get peak() {
-    let peak = 0n;
-    for (const { population } of this.points) {
-      if (population > peak) peak = population;
-    }
-    return peak;
-  }
-
-  /** @param {Point} point */
-  add(point) {
-    const before = this.points.findLastIndex(({ time }) => time <= point.time);
-    if (this.points[before]?.time === point.time) return;
-    this.points.splice(before + 1, 0, point);
-    if (this.points.length > MOST_POINTS) this.#thin();
-  }
-
-  /** Divides the axis into half as many slots as there may be points, and keeps the first and the highest. */
+  /** Divides the axis into half as many slots as there may be runs, and keeps the first run of each, as far as it goes. */
   #thin() {
-    const { span, peak } = this;
-    const highest = this.points.findIndex(({ population }) => population === peak);
-    const slots = this.points.map(({ time }) => {
-      return Math.floor((shareOf(time, span, isLogarithmic(span)) * MOST_POINTS) / 2);
-    });
-    this.points = this.points.filter((_, index) => slots[index] !== slots[index - 1] || index === highest);
+    /** @param {Run} run */
+    const slotOf = ({ first }) => Math.floor((shareOf(first, this.span, isLogarithmic(this.span)) * MOST_RUNS) / 2);
+    const kept = [this.runs[0]];
+    for (const run of this.runs.slice(1)) {
+      const previous = kept[kept.length - 1];
+      if (slotOf(run) !== slotOf(previous)) {
+        kept.push(run);
+      } else if (run.first === previous.last + 1n) {
+        previous.last = run.last;
+        if (run.least < previous.least) previous.least = run.least;
+        if (run.most > previous.most) previous.most = run.most;
+      }
+    }
+    this.runs = kept;
   }
 }
 
@@ -106,7 +111,9 @@ export function connectGraph(viewer) {
     }
     const start = BigInt(status.start);
     const present = BigInt(status.generation) - start;
-    series.add({ time: present, population: BigInt(status.population) });
+    for (const [generation, population] of [...status.recent, [status.generation, status.population]]) {
+      series.add(BigInt(generation) - start, BigInt(population));
+    }
 
     if (status.playing && performance.now() < paintedAt + REPAINT_MS) return;
     paintedAt = performance.now();
@@ -120,7 +127,7 @@ export function connectGraph(viewer) {
  * @param {Series} series
  * @param {bigint} present Generations since the start.
  */
-function paint(canvas, { points, span, peak }, present) {
+function paint(canvas, { runs, span, peak }, present) {
   const width = canvas.clientWidth;
   const height = canvas.clientHeight;
   const logarithmic = isLogarithmic(span);
@@ -136,17 +143,24 @@ function paint(canvas, { points, span, peak }, present) {
   context.strokeStyle = colour;
   context.fillStyle = colour;
 
-  for (const stretch of stretchesOf(points, (time) => xOf(time) / width)) {
-    const left = xOf(stretch[0].time);
-    if (stretch.length === 1) {
-      context.fillRect(Math.min(left, width - DOT_SIDE), yOf(stretch[0].population) - DOT_SIDE / 2, DOT_SIDE, DOT_SIDE);
+  let lastDot = -Infinity;
+  for (const stretch of stretchesOf(runs)) {
+    const left = xOf(stretch[0].first);
+    const right = xOf(stretch[stretch.length - 1].last);
+    if (right - left < DOT_SIDE) {
+      if (left < lastDot + DOT_SPACING) continue;
+      lastDot = left;
+      context.fillRect(Math.min(left, width - DOT_SIDE), yOf(stretch[0].most) - DOT_SIDE / 2, DOT_SIDE, DOT_SIDE);
       continue;
     }
     context.beginPath();
-    for (const { time, population } of stretch) context.lineTo(xOf(time), yOf(population));
+    for (const { first, last, least, most } of stretch) {
+      context.lineTo(xOf(first), yOf(least));
+      context.lineTo(xOf(last), yOf(most));
+    }
     context.stroke();
 
-    context.lineTo(xOf(stretch[stretch.length - 1].time), height);
+    context.lineTo(right, height);
     context.lineTo(left, height);
     context.globalAlpha = AREA_OPACITY;
     context.fill();
@@ -168,18 +182,14 @@ function label({ span, peak }, start) {
 }
 
 /**
- * The runs of points that have no gap.
- * @param {Point[]} points
- * @param {(time: bigint) => number} placeOf From 0 to 1.
+ * The series of runs that have no gap.
+ * @param {Run[]} runs
  */
-function stretchesOf(points, placeOf) {
-  const stretches = [[points[0]]];
-  for (let index = 1; index < points.length; index++) {
-    const before = points[index - 1].time;
-    const { time } = points[index];
-    const isNear = time - before === 1n || placeOf(time) - placeOf(before) <= WIDEST_JOIN;
-    if (isNear) stretches[stretches.length - 1].push(points[index]);
-    else stretches.push([points[index]]);
+function stretchesOf(runs) {
+  const stretches = [[runs[0]]];
+  for (let index = 1; index < runs.length; index++) {
+    if (runs[index].first === runs[index - 1].last + 1n) stretches[stretches.length - 1].push(runs[index]);
+    else stretches.push([runs[index]]);
   }
   return stretches;
 }

@@ -1,11 +1,11 @@
 // The keys of the actions, and the list of them.
 
-import { isPossible, perform } from "./actions.js";
+import { isPossible, perform } from "./viewing.js";
 import { element, isTyping, make } from "./dom.js";
 
 /**
  * @param {import("./viewer.js").Viewer} viewer
- * @param {import("./actions.js").Actions} actions
+ * @param {import("./viewing.js").Actions} actions
  */
 export function connectKeyboard(viewer, actions) {
   const all = Object.values(actions);
@@ -21,7 +21,7 @@ export function connectKeyboard(viewer, actions) {
   });
 }
 
-/** @param {import("./actions.js").Action[]} actions */
+/** @param {import("./viewing.js").Action[]} actions */
 function listShortcuts(actions) {
   for (const { label, keys } of actions) {
     if (!label) continue;
@@ -34,7 +34,9 @@ function listShortcuts(actions) {
  * As the table of actions writes it. A Mac's Command key counts as Ctrl.
  * @param {KeyboardEvent} event
  */
-function nameOfKey({ key, ctrlKey, metaKey, shiftKey }) {
+function nameOfKey(event) {
+  const { key, ctrlKey, metaKey, shiftKey } = event;
+  if (isThirdLevel(event)) return key;
   let name = key;
   if (key === " ") name = "Space";
   else if (key.length === 1) name = key.toUpperCase();
@@ -43,12 +45,21 @@ function nameOfKey({ key, ctrlKey, metaKey, shiftKey }) {
 }
 
 /**
+ * Whether AltGr or a Mac's Option key has only served to type a symbol. Windows reports AltGr as Ctrl and Alt.
+ * @param {KeyboardEvent} event
+ */
+function isThirdLevel(event) {
+  return (event.altKey || event.getModifierState("AltGraph")) && /^[^\p{L}\p{N}\s]$/u.test(event.key);
+}
+
+/**
  * Whether the button or slider that has the focus needs the key.
  * @param {KeyboardEvent} event
  * @param {string} key
  */
 function isForControl({ target }, key) {
-  if (target instanceof HTMLButtonElement) return key === "Space";
+  if (target instanceof HTMLButtonElement || (target instanceof HTMLElement && target.localName === "summary"))
+    return key === "Space";
   return target instanceof HTMLInputElement && /^(Arrow|Home)/.test(key);
 }
 
@@ -59,5 +70,5 @@ function isForControl({ target }, key) {
 function isForBrowser(event, key) {
   const copiesText = key === "Ctrl+C" && String(getSelection()) !== "";
   // Pasting has an event of its own, which needs no permission.
-  return event.altKey || copiesText || key === "Ctrl+V";
+  return (event.altKey && !isThirdLevel(event)) || copiesText || key === "Ctrl+V";
 }

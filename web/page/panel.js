@@ -1,26 +1,40 @@
-// The side panel: what the file says about its pattern, and what glidr finds.
+// The side panel: what the file says about its pattern, and what its rule does.
 
-import { ask } from "./api.js";
-import { element, make, setText } from "./dom.js";
-import { brief } from "./numbers.js";
+import { cssColour, element, find, make, setText } from "./dom.js";
+import { forgetIdentity } from "./identify.js";
 
 /** @typedef {import("./viewer.js").Viewer} Viewer */
 
+const MARKS = { saved: "", downloaded: " (edited, and downloaded)", unsaved: " (edited)" };
+/** A new grid has so many cells more than the pattern on each side, and a side that is a multiple of that. */
+const GRID_MARGIN = 20n;
+
 /** @param {Viewer} viewer */
 export function connectPanel(viewer) {
-  /** @type {import("./protocol.js").About | null} */
-  let shown = null;
+  const world = find("world", HTMLSelectElement);
+  world.addEventListener("change", () => changeGrid(viewer, world));
+  let shown = viewer.about;
+  showAbout(shown);
   viewer.onPaint(() => {
     const { about, status } = viewer;
-    showTitle(status.safety === "unsaved" ? `${about.title} (edited)` : about.title);
+    showTitle(about.title + MARKS[status.safety]);
+    showAgeKey(viewer);
     if (about === shown) return;
     shown = about;
-    setText("warnings", about.warnings.join(" "));
-    element("doubt").hidden = about.warnings.length === 0;
-    setText("author", about.author ? `by ${about.author}` : "");
-    setText("comments", about.comments);
-    element("identity").replaceChildren();
+    showAbout(about);
+    forgetIdentity();
   });
+}
+
+/** @param {import("./protocol.js").About} about */
+function showAbout(about) {
+  element("warnings").replaceChildren(...about.warnings.map((warning) => make("p", warning)));
+  element("doubt").hidden = about.warnings.length === 0;
+  setText("author", about.author ? `by ${about.author}` : "");
+  setText("comments", about.comments);
+  setText("rule-title", about.plainRule === "B3/S23" ? "What is Life?" : "What is this rule?");
+  element("rule-words").replaceChildren(...about.ruleInWords.map((sentence) => make("p", sentence)));
+  find("world", HTMLSelectElement).value = about.grid ?? "";
 }
 
 /** @param {string} title */
@@ -31,28 +45,24 @@ function showTitle(title) {
 }
 
 /** @param {Viewer} viewer */
-export async function identify(viewer) {
-  const { edition } = viewer.status;
-  element("panel").hidden = false;
-  element("identity").replaceChildren(make("p", "Looking…"));
-  element("identity").scrollIntoView({ block: "nearest" });
-  viewer.requestPaint();
-  const { answer } = await ask("identify");
-  if (viewer.status.edition === edition) showIdentity(answer);
+function showAgeKey({ board, palette: { states, newborn, trail } }) {
+  const key = element("age-key");
+  key.hidden = !board.showsAges || states.length > 2;
+  for (const [name, colour] of Object.entries({ newborn, old: states[1], trail }))
+    key.style.setProperty(`--${name}`, cssColour(colour));
 }
 
-/** @param {import("./protocol.js").IdentifyAnswer} identity */
-function showIdentity({ selection, name, verdict, facts, census }) {
-  const subject = name ?? (selection ? "The selection" : "This pattern");
-  const list = make("dl");
-  for (const [label, value] of facts) list.append(make("dt", label), make("dd", value));
-
-  const isOneNamedObject = census.length === 1 && census[0].name === name;
-  if (!isOneNamedObject) {
-    for (const object of census.toSorted((first, second) => second.count - first.count)) {
-      list.append(make("dt", `${brief(object.count)} ×`), make("dd", object.name));
-    }
-  }
-  element("identity").replaceChildren(make("p", make("strong", subject), `: ${verdict}.`), list);
-  element("identity").scrollIntoView({ block: "nearest" });
+/**
+ * @param {Viewer} viewer
+ * @param {HTMLSelectElement} world
+ */
+async function changeGrid(viewer, world) {
+  const { plainRule, sides, home } = viewer.about;
+  /** @param {number} axis */
+  const roomySide = (axis) => (BigInt(home?.[2 + axis] ?? 0) / GRID_MARGIN + 3n) * GRID_MARGIN;
+  const [width, height] = sides.map((side, axis) => side ?? roomySide(axis));
+  const twist = world.value === "K" ? "*" : "";
+  const rule = world.value ? `${plainRule}:${world.value}${width}${twist},${height}` : plainRule;
+  if (await viewer.send({ edit: { rule } }, { withConsent: { edit: { rule_anyway: rule } } })) viewer.fit(0);
+  else showAbout(viewer.about);
 }

@@ -8,6 +8,7 @@ import { brief, clamp } from "./numbers.js";
 /** @typedef {import("./viewer.js").Viewer} Viewer */
 
 const MAIN_BUTTON = 0;
+const MIDDLE_BUTTON = 1;
 /** A finger that is to be one of two must draw nothing, so a touch waits this long for another. */
 const SECOND_FINGER_MS = 90;
 
@@ -23,15 +24,25 @@ const POWER_NOTATION_ZOOM = -20;
 /** @param {Viewer} viewer */
 export function connectPointer(viewer) {
   const { canvas } = viewer.board;
-  connectHover(viewer);
+  if (!viewer.isFramed) connectHover(viewer);
   connectGestures(viewer);
   canvas.addEventListener("wheel", (event) => turnWheel(viewer, event), { passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  // On Linux the middle button would paste as well as pan.
+  for (const type of /** @type {const} */ (["mouseup", "auxclick"])) {
+    canvas.addEventListener(type, (event) => event.button === MIDDLE_BUTTON && event.preventDefault());
+  }
 }
 
 /** @param {MouseEvent} event */
 function pixelOf(event) {
   return [event.offsetX, event.offsetY];
+}
+
+/** A field or selected text would otherwise get the keys, such as Ctrl+C. */
+function takeKeys() {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  getSelection()?.removeAllRanges();
 }
 
 /**
@@ -56,6 +67,7 @@ function connectGestures(viewer) {
   }
 
   canvas.addEventListener("pointerdown", (event) => {
+    if (!viewer.isFramed) takeKeys();
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pixelOf(event));
     drag = null;
@@ -72,8 +84,9 @@ function connectGestures(viewer) {
     if (!pointers.has(event.pointerId)) return;
     const before = [...pointers.values()];
     pointers.set(event.pointerId, pixelOf(event));
+    const scrollsPage = viewer.isFramed && event.pointerType === "touch" && pointers.size === 1;
     if (drag) drag(pixelOf(event));
-    else if (!pending) panAndPinch(viewer, before, [...pointers.values()]);
+    else if (!pending && !scrollsPage) panAndPinch(viewer, before, [...pointers.values()]);
   });
 
   canvas.addEventListener("lostpointercapture", (event) => {
@@ -115,7 +128,7 @@ function spreadOf([first, second]) {
  */
 function turnWheel(viewer, event) {
   // Within another page, the wheel is for scrolling that.
-  if (document.body.classList.contains("compact") && !event.ctrlKey) return;
+  if (viewer.isFramed && !event.ctrlKey) return;
   event.preventDefault();
   let pixels = event.deltaY;
   if (event.deltaMode !== WheelEvent.DOM_DELTA_PIXEL) pixels *= WHEEL_PIXELS_PER_LINE;

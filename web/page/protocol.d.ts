@@ -6,13 +6,81 @@ export type Revision = number;
 
 export type Safety = "saved" | "downloaded" | "unsaved";
 
-export type Status = { instance: number, edition: Edition, revision: Revision, generation: string, start: string, furthest: string, target: string | null, population: string, inverted: boolean, bounds: [string, string, string, string] | null, selection: [string, string, string, string] | null, playing: boolean, speed: number, engine: string | null, trouble: string | null, safety: Safety, canUndo: boolean, canRedo: boolean, };
+export type Status = { instance: number, edition: Edition, revision: Revision, generation: string, start: string, furthest: string, target: string | null, population: string, inverted: boolean, bounds: [string, string, string, string] | null, selection: [string, string, string, string] | null, playing: boolean, speed: number, speedLabel: string, 
+/**
+ * There is none if the steps grow.
+ */
+pace: Pace | null, 
+/**
+ * Where the pattern's script has the camera.
+ */
+view: View | null, 
+/**
+ * What the script says.
+ */
+message: string | null, 
+/**
+ * The generation and the population of the last few frames.
+ */
+recent: Array<[string, string]>, engine: string | null, trouble: string | null, safety: Safety, canUndo: boolean, canRedo: boolean, };
+
+export type Pace = { rate: number, step: number, };
+
+export type View = { 
+/**
+ * In cells from the middle of the pattern's start.
+ */
+x: number, y: number, 
+/**
+ * A cell is 2^(`zoom` + `fitted` * the zoom that fits the start) pixels wide, since only the page knows that zoom.
+ */
+zoom: number, fitted: number, };
+
+export type Looks = { 
+/**
+ * All that stands between the brackets.
+ */
+source: string, autostart: boolean, autofit: boolean, 
+/**
+ * Whether there are lines between the cells, if the script says.
+ */
+grid: boolean | null, 
+/**
+ * Of an embedded viewer, in pixels.
+ */
+size: [number | null, number | null], 
+/**
+ * Colours of CSS, by a state's number or by LifeViewer's name for what they paint, such as `BACKGROUND`.
+ */
+colours: { [key in string]: string }, labels: Array<Label>, 
+/**
+ * The cell from which labels count: the top-left corner of the pattern as it was opened.
+ */
+corner: [string, string], };
+
+export type Label = { text: string, place: [number, number], 
+/**
+ * The zoom at which it has its size, as a power of two.
+ */
+zoom: number, size: number, isFixedSize: boolean, colour: string | null, 
+/**
+ * The first and the last generation in which it is shown.
+ */
+times: [number, number] | null, 
+/**
+ * In cells a generation.
+ */
+velocity: [number, number], };
 
 export type Done = { notes: Array<string>, 
 /**
  * If nothing was done, what the user must agree to first.
  */
-question?: string, status: Status, };
+question?: string, 
+/**
+ * If nothing was done, a sentence that names the rule whose file is needed first.
+ */
+missingRule?: string, status: Status, };
 
 export type About = { instance: number, edition: Edition, title: string, author: string | null, comments: string, 
 /**
@@ -22,7 +90,23 @@ fileStem: string, warnings: Array<string>,
 /**
  * By its name, if the user typed one.
  */
-rule: string, lattice: LatticeName, stateNames: Array<string>, 
+rule: string, 
+/**
+ * Without its grid.
+ */
+plainRule: string, 
+/**
+ * The letter of its grid, such as T for a torus.
+ */
+grid: string | null, 
+/**
+ * What it does, a sentence at a time.
+ */
+ruleInWords: Array<string>, 
+/**
+ * The bounds of the start.
+ */
+home: [string, string, string, string] | null, looks: Looks, lattice: LatticeName, stateNames: Array<string>, 
 /**
  * Whether a cell's fate depends on its eight neighbours, alive or dead.
  */
@@ -30,7 +114,11 @@ hasEightNeighbours: boolean,
 /**
  * The width and height of the grid, where they are finite.
  */
-sides: [number | null, number | null], palettes: Palettes, speeds: Array<string>, rules: Array<string>, };
+sides: [number | null, number | null], palettes: Palettes, 
+/**
+ * How many speeds there are.
+ */
+speeds: number, rules: Array<string>, };
 
 export type LatticeName = "square" | "hexagonal" | "triangular";
 
@@ -52,7 +140,11 @@ states: boolean,
 /**
  * Whether eight samples share a byte, the first in its lowest bit.
  */
-packed: boolean, };
+packed: boolean, 
+/**
+ * If there are counts of neighbours, the first cell of the whole viewport. They are the last bytes, one for each of its cells.
+ */
+counted?: [string, string], };
 
 export type GalleryEntry = { heading: string, name: string, aliases: Array<string>, about: string, author: string | null, width: number, 
 /**

@@ -1,20 +1,18 @@
 // Keeping unsaved edits through a reload, where the session ends with the page. Each tab keeps its own.
 
-import { ask } from "./api.js";
-import { notifyTrouble } from "./dom.js";
+import { notifyTrouble } from "./notices.js";
 import { OUTLIVES_PAGE } from "./transport.js";
 
 const KEY = `glidr-edits ${location.pathname}`;
 
 /**
- * The edited pattern, unless the address now names another.
- * @returns {{text: string, title: string} | null}
+ * The edited pattern, and the link that the page had then.
+ * @returns {{text: string, title: string, hash: string} | null}
  */
 export function keptEdits() {
   if (OUTLIVES_PAGE) return null;
   try {
-    const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
-    return kept?.hash === location.hash ? { text: kept.text, title: kept.title ?? "Untitled" } : null;
+    return JSON.parse(sessionStorage.getItem(KEY) ?? "null");
   } catch {
     // A page in a frame may have no storage.
     return null;
@@ -33,7 +31,7 @@ export function keepEdits(viewer) {
     isBusy = true;
     while (kept !== stateOf()) {
       kept = stateOf();
-      await store(kept !== "saved").catch(() =>
+      await store(viewer, kept !== "saved").catch(() =>
         notifyTrouble("The browser cannot keep these edits through a reload. Save them."),
       );
     }
@@ -43,11 +41,14 @@ export function keepEdits(viewer) {
   viewer.onPaint(keep);
 }
 
-/** @param {boolean} hasEdits */
-async function store(hasEdits) {
+/**
+ * @param {import("./viewer.js").Viewer} viewer
+ * @param {boolean} hasEdits
+ */
+async function store({ session }, hasEdits) {
   if (!hasEdits) return sessionStorage.removeItem(KEY);
-  const { bytes } = await ask("save", { extension: "mc", part: "start" });
-  const { title } = (await ask("about")).answer;
+  const { bytes } = await session.ask("save", { extension: "mc", part: "start" });
+  const { title } = (await session.ask("about")).answer;
   const text = new TextDecoder().decode(bytes);
   sessionStorage.setItem(KEY, JSON.stringify({ hash: location.hash, text, title }));
 }

@@ -1,7 +1,7 @@
 // Writing a file, and knowing whether it holds the edits.
 
-import { ask } from "./api.js";
-import { element, find, make, notify, setText, showDialog } from "./dom.js";
+import { element, find, make, setText, showDialog } from "./dom.js";
+import { notify } from "./notices.js";
 import { brief } from "./numbers.js";
 
 /** How long a download's bytes are kept for the browser to fetch. */
@@ -24,7 +24,10 @@ export async function save(viewer, { editsFirst } = { editsFirst: false }) {
   const extension = await showDialog("save");
   if (!extension) return;
 
-  const { answer, bytes } = await ask("save", { extension, part: wantsStart.checked ? "start" : "present" });
+  const { answer, bytes } = await viewer.session.ask("save", {
+    extension,
+    part: wantsStart.checked ? "start" : "present",
+  });
   const name = `${viewer.about.fileStem}.${answer.extension}`;
   const outcome = await store(name, bytes);
   if (outcome === "cancelled") return;
@@ -33,7 +36,7 @@ export async function save(viewer, { editsFirst } = { editsFirst: false }) {
     await viewer.send({ saved: { edition: answer.holds, is_confirmed: outcome === "stored" } });
   else if (viewer.status.safety === "unsaved")
     notes.push(`The pattern as you edited it, at generation ${brief(start)}, is still not saved whole.`);
-  notify(notes.join(" "));
+  notify(...notes);
 }
 
 /**

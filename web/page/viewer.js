@@ -3,16 +3,35 @@
 // The session holds the pattern, and never speaks first. At each animation frame the page asks for the samples of its
 // viewport, unless it has them and nothing moves, and paints if anything has changed. Every answer carries the status.
 
-import { ask, unpack } from "./api.js";
+import { unpack } from "./api.js";
 import { Board } from "./board.js";
 import { Camera, GREATEST_LAG } from "./camera.js";
-import { clearTrouble, notify, notifyTrouble, setText, showDialog } from "./dom.js";
+import { EMPTY_VIEW, mayCrossSeam, rectangleToFit } from "./framing.js";
 import { LATTICES } from "./lattice.js";
+import { paletteOf } from "./palette.js";
 
 /**
- * @typedef {import("./api.js").Rectangle} Rectangle
  * @typedef {import("./protocol.js").Status} Status
  * @typedef {"pan" | "draw" | "erase" | "select"} Tool
+ *
+ * @typedef {object} Messenger How the viewer speaks to its user.
+ * @property {(...notes: string[]) => void} tell With none, it takes back what it has said.
+ * @property {(trouble: unknown) => void} tellTrouble
+ * @property {() => void} clearTrouble
+ * @property {(sentence: string) => void} askForRule
+ * @property {(question: string) => Promise<boolean>} confirm
+ * @property {(work: string, cancel: () => void) => () => void} announce It returns what ends the announcement.
+ *
+ * @typedef {object} Surroundings
+ * @property {import("./api.js").Session} session
+ * @property {HTMLCanvasElement} canvas
+ * @property {Messenger} messenger
+ * @property {import("./theme.js").Theme} theme
+ * @property {boolean} isFramed Whether it is a part of another page, whose scrolling it must leave alone.
+ *
+ * @typedef {object} Sending
+ * @property {unknown} [withConsent] It is sent instead, if the session has a question and the user agrees.
+ * @property {string} [work] Words for a command that may be long, which the user can then cancel.
  */
 
 /** The time between requests while nothing is going on, and after one has failed. */
@@ -24,24 +43,27 @@ const MARGIN = 24;
 const MOST_FRAME_REQUESTS = 2;
 
 const FOLLOW_GLIDE_MS = 250;
+const TOUR_GLIDE_MS = 50;
 /** Values for the zoom down to which the camera follows the pattern. */
 const NEVER = Infinity;
 const WHILE_CELLS_ARE_LEGIBLE = Math.log2(5);
 const ALWAYS = -Infinity;
 
-/** What an empty plane shows. */
-const EMPTY_VIEW = ["-20", "-20", "40", "40"];
-/** A pattern would be lost in a grid that is wider than so many times itself and so many cells. */
-const MOST_GRID_RATIO = 8;
-const MOST_GRID_SURPLUS = 200;
-
 export class Viewer {
   camera = new Camera();
-  board = new Board();
   /** @type {Tool} */
   tool = "pan";
   /** The state that is drawn. */
   pen = 1;
+  /** Whether the last command failed for lack of a rule's file. */
+  lacksRule = false;
+
+  /** Whether the camera goes where the pattern's script says, which it does until the user moves it. */
+  #isOnTour = false;
+  #animationFrame = 0;
+  #isOutOfTouch = false;
+  /** @type {{about: object, theme: string, palette: import("./palette.js").Palette} | null} */
+  #colours = null;
 
   #followsDownToZoom = NEVER;
   /** Whether the user has chosen the zoom, which following then keeps. */
@@ -62,21 +84,38 @@ export class Viewer {
   #commandsDone = 0;
 
   /**
+   * @param {Surroundings} surroundings
+   * @param {unknown} firstCommand
+   */
+  static async open(surroundings, firstCommand) {
+    const { answer } = await surroundings.session.ask("command", firstCommand);
+    if (answer.missingRule) throw new Error(answer.missingRule);
+    return new Viewer(surroundings, answer.status, (await surroundings.session.ask("about")).answer);
+  }
+
+  /**
+   * @param {Surroundings} surroundings
    * @param {Status} status
    * @param {import("./protocol.js").About} about
-   * @param {import("./theme.js").Theme} theme
    */
-  constructor(status, about, theme) {
+  constructor({ session, canvas, messenger, theme, isFramed }, status, about) {
+    this.session = session;
+    this.board = new Board(canvas);
+    this.messenger = messenger;
+    this.theme = theme;
+    this.isFramed = isFramed;
     this.status = status;
     this.about = about;
-    this.theme = theme;
     this.camera.lattice = LATTICES[about.lattice];
-    this.#measure();
-    new ResizeObserver(() => this.#measure()).observe(this.board.canvas);
+    this.measure();
+    new ResizeObserver(() => this.measure()).observe(canvas);
   }
 
   get palette() {
-    return this.about.palettes[this.theme];
+    const { about, theme } = this;
+    if (this.#colours?.about !== about || this.#colours.theme !== theme)
+      this.#colours = { about, theme, palette: paletteOf(about, theme) };
+    return this.#colours.palette;
   }
 
   get isMoving() {
@@ -88,23 +127,29 @@ export class Viewer {
   }
 
   set follows(follows) {
+    this.#isOnTour = false;
     this.#followsDownToZoom = follows ? ALWAYS : NEVER;
     this.#followPattern();
   }
 
-  /** Starts the loop, which never ends. */
+  /** Starts the loop. */
   start() {
+    this.stop();
     let last = performance.now();
     /** @param {number} now */
     const tick = (now) => {
-      requestAnimationFrame(tick);
+      this.#animationFrame = requestAnimationFrame(tick);
       if (this.camera.goal) this.requestPaint();
       this.camera.glide(Math.max(1, now - last));
       last = now;
       if (this.#frameRequests < MOST_FRAME_REQUESTS) this.#refreshFrame(now);
       if (this.#needsPaint) this.#paint();
     };
-    requestAnimationFrame(tick);
+    this.#animationFrame = requestAnimationFrame(tick);
+  }
+
+  stop() {
+    cancelAnimationFrame(this.#animationFrame);
   }
 
   /** @param {() => void} listener It is called before each painting. */
@@ -119,11 +164,30 @@ export class Viewer {
   /**
    * Resolves to whether it worked. A failure has been shown.
    * @param {unknown} command A file is opened.
-   * @param {unknown} [withConsent] It is sent instead, if the session has a question and the user agrees.
+   * @param {Sending} [sending]
    */
-  send(command, withConsent) {
-    this.#lastCommand = this.#lastCommand.then(() => this.#carryOut(command, withConsent));
+  send(command, sending = {}) {
+    this.#lastCommand = this.#lastCommand.then(() => this.#carryOut(command, sending));
     return this.#lastCommand;
+  }
+
+  /**
+   * Does what may be long, and lets the user cancel it. Resolves to null if they have.
+   * @template T
+   * @param {string} work In words.
+   * @param {(signal: AbortSignal) => Promise<T>} perform
+   * @param {AbortController} [controller]
+   */
+  async cancellably(work, perform, controller = new AbortController()) {
+    const endAnnouncement = this.messenger.announce(work, () => controller.abort());
+    try {
+      return await perform(controller.signal);
+    } catch (error) {
+      if (controller.signal.aborted) return null;
+      throw error;
+    } finally {
+      endAnnouncement();
+    }
   }
 
   /** Resolves once the pattern is on its way to no generation. */
@@ -131,16 +195,28 @@ export class Viewer {
     if (this.status.target !== null) await new Promise((resolve) => this.#waitingForArrival.push(() => resolve(null)));
   }
 
-  /** Fits a new pattern. If it plays on the plane, it is kept in view for as long as its cells stay easy to see. */
+  /** Fits a new pattern, or shows it as its script says. If it plays on the plane, it is kept in view for as long as its cells stay easy to see. */
   showNewPattern() {
     this.fit(0);
     const isBounded = this.about.sides.some(Boolean);
     this.#followsDownToZoom = this.status.playing && !isBounded ? WHILE_CELLS_ARE_LEGIBLE : NEVER;
+    if (this.about.looks.autofit) this.follows = true;
+    else this.joinTour();
+  }
+
+  /** Gives the camera back to the pattern's script, and says whether there is one that moves it. */
+  joinTour() {
+    if (!this.status.view || this.about.looks.autofit) return false;
+    this.follows = false;
+    this.#isOnTour = true;
+    this.#followTour(0);
+    return true;
   }
 
   /** @param {number} time Of the glide, in ms. */
   fit(time) {
     this.#holdsZoom = false;
+    this.#isOnTour = false;
     this.camera.fit(rectangleToFit(this.status.bounds, this.about.sides), time);
     this.requestPaint();
   }
@@ -160,7 +236,7 @@ export class Viewer {
     this.requestPaint();
   }
 
-  #measure() {
+  measure() {
     const { clientWidth, clientHeight } = this.board.canvas;
     this.camera.size = [Math.max(1, clientWidth), Math.max(1, clientHeight)];
     this.requestPaint();
@@ -174,23 +250,32 @@ export class Viewer {
 
   /**
    * @param {unknown} command
-   * @param {unknown} [withConsent]
+   * @param {Sending} sending
    * @returns {Promise<boolean>}
    */
-  async #carryOut(command, withConsent) {
+  async #carryOut(command, { withConsent, work }) {
+    const { messenger, session } = this;
+    /** @param {AbortSignal} [signal] */
+    const ask = (signal) => session.ask(command instanceof File ? "open" : "command", command, signal);
+    this.lacksRule = false;
     try {
-      const { answer } = await ask(command instanceof File ? "open" : "command", command);
+      const reply = await (work ? this.cancellably(work, ask) : ask());
+      if (!reply) return false;
+      const { question, missingRule, status, notes } = reply.answer;
       this.#commandsDone++;
-      clearTrouble();
-      if (answer.question) {
-        setText("question", answer.question);
-        return (await showDialog("consent")) === "agree" && this.#carryOut(withConsent);
+      messenger.clearTrouble();
+      if (question) return (await messenger.confirm(question)) && this.#carryOut(withConsent, {});
+      if (missingRule) {
+        this.lacksRule = true;
+        messenger.askForRule(missingRule);
+        return false;
       }
-      await this.#updateStatus(answer.status);
-      if (answer.notes.length > 0) notify(answer.notes.join(" "));
+      // What was said about another pattern is no longer true.
+      if (notes.length > 0 || status.edition !== this.status.edition) messenger.tell(...notes);
+      await this.#updateStatus(status);
       return true;
     } catch (error) {
-      notifyTrouble(error);
+      messenger.tellTrouble(error);
       return false;
     }
   }
@@ -198,39 +283,57 @@ export class Viewer {
   /** @param {Status} status */
   async #updateStatus(status) {
     if (status.edition !== this.about.edition || status.instance !== this.about.instance) {
-      this.about = (await ask("about")).answer;
+      this.about = (await this.session.ask("about")).answer;
       this.camera.lattice = LATTICES[this.about.lattice];
       this.requestPaint();
     }
     const hasRestarted = status.instance !== this.status.instance;
     const isOutdated = !hasRestarted && status.revision < this.status.revision;
     if (isOutdated) return;
-    if (status.trouble && status.trouble !== this.status.trouble) notifyTrouble(status.trouble);
+    if (status.trouble && status.trouble !== this.status.trouble) this.messenger.tellTrouble(status.trouble);
     if (JSON.stringify(status) !== JSON.stringify(this.status)) this.requestPaint();
+    if (hasRestarted) this.#greetNewProgram(this.status.safety !== "saved");
     this.status = status;
-    if (hasRestarted) this.#greetNewProgram();
     if (status.target === null) for (const resolve of this.#waitingForArrival.splice(0)) resolve();
     this.#followPattern();
   }
 
-  async #greetNewProgram() {
+  /** @param {boolean} hadEdits */
+  async #greetNewProgram(hadEdits) {
     this.#received = { viewport: "", time: 0, revision: -1 };
     await this.send("greet");
     this.showNewPattern();
+    const rescue = hadEdits ? " Unless the last one was killed, it has put your edits in a file, and said which." : "";
+    this.messenger.tellTrouble(
+      `glidr view was started again, with ${this.about.title} in place of the last pattern.${rescue}`,
+    );
   }
 
   #followPattern() {
+    if (this.#isOnTour) this.#followTour(TOUR_GLIDE_MS);
     if (this.camera.zoom < this.#followsDownToZoom) this.#followsDownToZoom = NEVER;
-    if (this.follows && this.status.bounds) this.camera.follow(this.status.bounds, FOLLOW_GLIDE_MS, this.#holdsZoom);
+    const { bounds } = this.status;
+    const { sides } = this.about;
+    if (!this.follows || !bounds) return;
+    const home = rectangleToFit(this.about.home, sides);
+    const showsWholeGrid = sides.every(Boolean) && home !== this.about.home && !this.#holdsZoom;
+    if (showsWholeGrid) this.camera.follow(home, FOLLOW_GLIDE_MS, false);
+    else if (!mayCrossSeam(bounds, sides)) this.camera.follow(bounds, FOLLOW_GLIDE_MS, this.#holdsZoom);
+  }
+
+  /** @param {number} time Of the glide, in ms. */
+  #followTour(time) {
+    if (this.status.view) this.camera.look(this.about.home ?? EMPTY_VIEW, this.status.view, time);
   }
 
   /** @param {number} now */
   async #refreshFrame(now) {
     // A followed pattern may have gone far, so the session centres the frame on it.
-    const follows = this.follows && this.isMoving;
+    const follows = this.follows && this.isMoving && !this.about.sides.some(Boolean);
     const viewport = {
       ...this.camera.viewport(MARGIN + (follows ? GREATEST_LAG * Math.max(...this.camera.size) : 0)),
       follows,
+      counts: this.board.showsCountsAt(this.camera.zoom, this.about),
     };
     const key = JSON.stringify(viewport);
     const hasViewport = key === this.#received.viewport && key === this.#requested.viewport;
@@ -242,7 +345,8 @@ export class Viewer {
     try {
       await this.#fetchFrame(viewport, hasViewport ? this.#received.revision : null);
     } catch (error) {
-      notifyTrouble(error);
+      this.#isOutOfTouch = true;
+      this.messenger.tellTrouble(error);
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
     } finally {
       this.#frameRequests--;
@@ -256,33 +360,29 @@ export class Viewer {
   async #fetchFrame(viewport, known) {
     const request = this.#requested;
     const commandsBefore = this.#commandsDone;
-    const { answer, bytes } = await ask("frame", { ...viewport, known });
+    const { answer, bytes } = await this.session.ask("frame", { ...viewport, known });
+    if (this.#isOutOfTouch) this.messenger.clearTrouble();
+    this.#isOutOfTouch = false;
 
     // The answer to a later request may have overtaken this one.
     if (request.time < this.#received.time) return;
     this.#received = { ...request, revision: answer.status.revision };
     if (answer.frame) {
-      const { packed, width, height } = answer.frame;
+      const { packed, width, height, counted } = answer.frame;
       const samples = packed ? unpack(bytes, width * height) : bytes;
       this.board.show({ ...answer.frame, samples }, answer.status, this.about);
+      this.board.counts = counted
+        ? {
+            ...viewport,
+            x: counted[0],
+            y: counted[1],
+            states: true,
+            samples: bytes.slice(-viewport.width * viewport.height),
+          }
+        : null;
       this.requestPaint();
     }
     // So may the answer to a command, whose status is then the newer.
     if (commandsBefore === this.#commandsDone) await this.#updateStatus(answer.status);
   }
-}
-
-/**
- * A bounded grid, unless the pattern would be lost in it, or else the pattern.
- * @param {Rectangle | null} bounds
- * @param {(number | null)[]} sides Of the grid.
- * @returns {Rectangle}
- */
-function rectangleToFit(bounds, [width, height]) {
-  if (!width || !height) return bounds ?? EMPTY_VIEW;
-  const grid = [-(width >> 1), -(height >> 1), width, height].map(String);
-  if (!bounds) return grid;
-  const [, , ...patternSides] = bounds.map(Number);
-  const widestGrid = MOST_GRID_RATIO * Math.max(...patternSides) + MOST_GRID_SURPLUS;
-  return Math.max(width, height) > widestGrid ? bounds : grid;
 }

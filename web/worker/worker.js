@@ -10,16 +10,28 @@
  * @property {() => number} step
  */
 
-/** @returns {Promise<Session>} */
-async function load() {
-  // Not every host gives .wasm the type that streaming needs.
-  const response = await fetch(new URL("glidr.wasm", import.meta.url));
-  const glidr = { milliseconds: () => performance.now(), random: () => Math.floor(Math.random() * 2 ** 32) };
-  const { instance } = await WebAssembly.instantiate(await response.arrayBuffer(), { glidr });
-  return /** @type {Session} */ (/** @type {unknown} */ (instance.exports));
+const PAGE_BYTES = 1 << 16;
+
+/**
+ * @param {{module: WebAssembly.Module, memory?: ArrayBuffer}} start With the memory of another worker, it goes on from there.
+ * @returns {Promise<Session>}
+ */
+async function load({ module, memory }) {
+  const glidr = {
+    milliseconds: () => performance.timeOrigin + performance.now(),
+    random: () => Math.floor(Math.random() * 2 ** 32),
+  };
+  const { exports } = await WebAssembly.instantiate(module, { glidr });
+  const session = /** @type {Session} */ (/** @type {unknown} */ (exports));
+  if (memory) {
+    session.memory.grow((memory.byteLength - session.memory.buffer.byteLength) / PAGE_BYTES);
+    new Uint8Array(session.memory.buffer).set(new Uint8Array(memory));
+  }
+  return session;
 }
 
-const loading = load();
+/** @type {Promise<Session>} The first message starts it. */
+let loading;
 const encoder = new TextEncoder();
 
 /** A message to itself comes round at once, where a timer would wait for 4 ms. */
@@ -46,6 +58,7 @@ soon.port1.onmessage = async () => {
  * @param {{route: string, name: string, body: ArrayBuffer}} request
  */
 function answer(session, { route, name, body }) {
+  if (route === "memory") return session.memory.buffer.slice(0);
   const parts = [encoder.encode(route), encoder.encode(name), new Uint8Array(body)];
   // An address comes as a signed number.
   let address = session.reserve(parts.reduce((length, part) => length + part.length, 0)) >>> 0;
@@ -67,11 +80,15 @@ function describe(error) {
 }
 
 addEventListener("message", async ({ data }) => {
+  if (data.module) {
+    loading = load(data);
+    return;
+  }
   try {
     const packet = answer(await loading, data);
-    postMessage({ id: data.id, packet }, { transfer: [packet] });
+    postMessage({ packet }, { transfer: [packet] });
     stepSoon();
   } catch (error) {
-    postMessage({ id: data.id, trouble: describe(error) });
+    postMessage({ trouble: describe(error) });
   }
 });

@@ -31,6 +31,8 @@ pub enum Command {
     SelectAll,
     /// Changes the generation that is shown, which becomes the start of a new timeline.
     Edit(Edit),
+    /// Calls off an opening, an identification or a search that is under way.
+    Cancel,
     /// Takes back the last edit, or the last change of pattern.
     Undo,
     /// Takes back the last undo.
@@ -39,7 +41,7 @@ pub enum Command {
     New,
     /// Opens whatever [`Loader::parse`](glidr::Loader::parse) takes.
     Open(String),
-    /// Opens an entry of the gallery, under the rule that the user has chosen if there is one.
+    /// Opens an entry of the gallery, in its own rule.
     Pick(String),
     /// Opens what a link names. It comes from anybody, so its limits are low.
     OpenLink {
@@ -104,7 +106,7 @@ pub enum Edit {
         #[serde(default)]
         continues: bool,
     },
-    /// Turns the selection a quarter clockwise about its middle.
+    /// Turns the selection clockwise about its middle: by a quarter on squares, and by a sixth on hexagons or triangles.
     Rotate,
     /// Mirrors the selection about its middle column.
     FlipLeftRight,

@@ -8,7 +8,7 @@ use crate::editing::{Editor, Loss, under_rule};
 use crate::error::{Error, Result};
 use crate::gallery;
 use crate::history::UndoStep;
-use crate::host::Host;
+use crate::host::{Host, loader_of, until_cancelled};
 use crate::speed::Speed;
 use crate::wording::sentences;
 
@@ -17,17 +17,28 @@ const MOST_LINKED_PATTERN_BYTES: usize = 16 << 20;
 
 /// Carries out a command, and returns what the user should be told.
 pub fn apply(host: &impl Host, command: Command) -> Result<Vec<String>> {
-    host.run_command(|| dispatch(host, command))
+    match command {
+        // It cannot wait for the command that it is to end.
+        Command::Cancel => dispatch(host, command),
+        _ => host.run_command(|| dispatch(host, command)),
+    }
 }
 
-/// Opens the contents of a file, and returns the warnings. The name is only ever shown.
+/// Opens the contents of a file, or learns the rule in it, and returns the warnings. The name is never used as a path.
 pub(crate) fn open_file(host: &impl Host, name: String, contents: &[u8]) -> Result<Vec<String>> {
-    match host.loader().read(contents) {
-        Ok(loaded) => {
-            Ok(host.run_command(|| open(host, loaded, Origin { file_name: Some(name), ..Origin::default() })))
-        }
-        Err(source) => Err(Error::UnreadableFile { name, source }),
+    if let Some((rule, extension)) = name.rsplit_once('.')
+        && extension.eq_ignore_ascii_case("rule")
+    {
+        let loader = loader_of(host).rule_file(rule, contents);
+        host.session().loader = Some(loader);
+        return Ok(Vec::new());
     }
+    let origin = Origin { file_name: Some(name.clone()), ..Origin::default() };
+    host.run_command(|| {
+        open(host, origin, |loader| {
+            loader.read(contents).map_err(|source| Error::UnreadableFile { name, source })
+        })
+    })
 }
 
 fn dispatch(host: &impl Host, command: Command) -> Result<Vec<String>> {
@@ -36,11 +47,14 @@ fn dispatch(host: &impl Host, command: Command) -> Result<Vec<String>> {
         Command::Edit(Edit::Rule(rule)) => return change_rule(host, rule, Loss::Refused),
         Command::Edit(Edit::RuleAnyway(rule)) => return change_rule(host, rule, Loss::Accepted),
         Command::Edit(change) => return edit(host, change),
-        Command::Open(text) => return Ok(open(host, host.loader().parse(&text)?, Origin::default())),
-        Command::Pick(name) => return pick(host, &name),
+        Command::Open(text) => return open(host, Origin::default(), |loader| Ok(loader.parse(&text)?)),
+        Command::Pick(name) => {
+            let document = Document::new(gallery::pattern(&name)?, Origin::default());
+            host.session().commit(document, UndoStep::Separate);
+        }
         Command::OpenLink { pattern, rule } => return open_link(host, &pattern, rule),
         Command::Restore { text, title } => {
-            open(host, host.loader().parse(&text)?, Origin { name: Some(title), ..Origin::default() });
+            open(host, Origin { name: Some(title), ..Origin::default() }, |loader| Ok(loader.parse(&text)?))?;
             host.session().document.safety = Safety::Unsaved;
         }
         Command::New => open_empty(host),
@@ -56,6 +70,7 @@ fn dispatch(host: &impl Host, command: Command) -> Result<Vec<String>> {
         Command::Reset => host.session().go_to_nearest(BigInt::ZERO),
         Command::Select(corners) => host.session().document.select(corners.map(Into::into)),
         Command::SelectAll => host.session().select_all(),
+        Command::Cancel => host.session().cancellations += 1,
         Command::Undo => host.session().undo(),
         Command::Redo => host.session().redo(),
         Command::Saved(receipt) => host.session().note_saved(receipt),
@@ -63,11 +78,20 @@ fn dispatch(host: &impl Host, command: Command) -> Result<Vec<String>> {
     Ok(Vec::new())
 }
 
-fn open(host: &impl Host, loaded: Loaded, origin: Origin) -> Vec<String> {
-    let warnings = sentences(&loaded.warnings);
-    let document = Document::new(loaded.pattern, Origin { warnings: warnings.clone(), ..origin });
+fn open(
+    host: &impl Host,
+    origin: Origin,
+    load: impl FnOnce(Loader) -> Result<Loaded>,
+) -> Result<Vec<String>> {
+    let is_wanted = until_cancelled(host);
+    let loaded = load(loader_of(host))?;
+    let document = Document::new(loaded.pattern, Origin { warnings: sentences(&loaded.warnings), ..origin });
+    if !is_wanted() {
+        return Err(Error::Cancelled);
+    }
+    let warnings = document.origin.warnings.clone();
     host.session().commit(document, UndoStep::Separate);
-    warnings
+    Ok(warnings)
 }
 
 fn open_empty(host: &impl Host) {
@@ -77,49 +101,37 @@ fn open_empty(host: &impl Host) {
     session.commit(Document::new(empty, Origin { chosen_rule, ..Origin::default() }), UndoStep::Separate);
 }
 
-/// A pattern of Conway's rule is tried in the one that the user has typed. Any other needs its own.
-fn pick(host: &impl Host, name: &str) -> Result<Vec<String>> {
-    let pattern = gallery::pattern(name)?;
-    let chosen_rule = host.session().document.origin.chosen_rule.clone().filter(|_| pattern.rule().is_life());
-    let (pattern, notes) = match &chosen_rule {
-        Some(rule) => {
-            let (pattern, mut notes) =
-                under_rule(&pattern, &host.loader().parse_rule(rule)?, Loss::Accepted)?;
-            if !pattern.rule().is_life() {
-                notes.push(format!(
-                    "It was found in Life, and runs in {rule}. Type Life as the rule to see it at home."
-                ));
-            }
-            (pattern, notes)
-        }
-        None => (pattern, Vec::new()),
-    };
-    host.session()
-        .commit(Document::new(pattern, Origin { chosen_rule, ..Origin::default() }), UndoStep::Separate);
-    Ok(notes)
-}
-
 fn open_link(host: &impl Host, text: &str, rule: Option<String>) -> Result<Vec<String>> {
     if text.len() + rule.as_ref().map_or(0, String::len) > MOST_LINK_BYTES {
         return Err(Error::LinkTooLarge);
     }
-    let loader = rule.iter().fold(host.loader().clone(), Loader::rule);
-    let loaded = loader.parse(text)?;
-    if loaded.pattern.memory() > MOST_LINKED_PATTERN_BYTES {
-        return Err(Error::LinkTooLarge);
-    }
-    Ok(open(host, loaded, Origin { chosen_rule: rule, ..Origin::default() }))
+    open(host, Origin { chosen_rule: rule.clone(), ..Origin::default() }, |loader| {
+        let parse = |plus: &str| {
+            let rule = rule.iter().map(|rule| rule.replace('+', plus));
+            rule.fold(loader.clone(), Loader::rule).parse(&text.replace('+', plus))
+        };
+        // A plus may be part of a rule or a seed, but a form writes one for each space.
+        let loaded = parse("+").or_else(|error| parse(" ").map_err(|_| error))?;
+        if loaded.pattern.memory() > MOST_LINKED_PATTERN_BYTES {
+            Err(Error::LinkTooLarge)
+        } else {
+            Ok(loaded)
+        }
+    })
 }
 
 /// The pattern begins again, and goes on playing if it was.
 fn change_rule(host: &impl Host, typed: String, loss: Loss) -> Result<Vec<String>> {
     let before = host.session().document.clone();
-    let (pattern, notes) = under_rule(before.timeline.start(), &host.loader().parse_rule(&typed)?, loss)?;
-    let origin = Origin { chosen_rule: Some(typed.trim().into()), ..before.origin.clone() };
-    let mut after = Document::new(pattern, origin);
+    let (pattern, notes) = under_rule(before.timeline.start(), &loader_of(host).parse_rule(&typed)?, loss)?;
+    let has_changed = pattern.rule() != before.timeline.start().rule() && pattern.bounds().is_some();
+    let mut after = before.edited(pattern, None);
+    after.origin.chosen_rule = Some(typed.trim().into());
+    after.script = before.script.clone();
     after.select(before.selected_bounds().cloned());
-    // Trying another rule on a pattern makes nothing that could be lost.
-    after.safety = before.safety;
+    if !has_changed {
+        after.safety = before.safety;
+    }
 
     let mut session = host.session();
     let was_playing = session.playback.is_playing();
@@ -140,24 +152,17 @@ fn edit(host: &impl Host, edit: Edit) -> Result<Vec<String>> {
         session.is_in_gesture &= continues;
         (session.document.clone(), session.is_in_gesture)
     };
-    let present = &before.timeline.present().pattern;
-    let is_stroke = matches!(edit, Edit::Draw { .. });
+    let present = before.timeline.present();
 
-    let mut editor = Editor::new(present.clone(), before.selection.clone());
+    let mut editor = Editor::new(present.pattern.clone(), before.selection.clone());
     editor.apply(edit, host)?;
-    // A stroke that misses the grid, say, is no edit.
-    if is_stroke
-        && editor.pattern.population() == before.timeline.present().population
-        && editor.pattern == *present
-    {
+    // What changes no cell is no edit, and so keeps the timeline.
+    if editor.pattern.population() == present.population && editor.pattern == present.pattern {
+        host.session().document.selection = editor.selection;
         return Ok(editor.notes);
     }
 
-    let after = Document {
-        selection: editor.selection,
-        safety: Safety::Unsaved,
-        ..Document::new(editor.pattern, before.origin)
-    };
+    let after = before.edited(editor.pattern, editor.selection);
     let mut session = host.session();
     session.commit(after, if joins_last { UndoStep::JoinedToLast } else { UndoStep::Separate });
     session.is_in_gesture = true;

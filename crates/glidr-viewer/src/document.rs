@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glidr::{Bounds, Pattern};
 use serde::Serialize;
 
+use crate::script::Script;
 use crate::timeline::{Snapshot, Timeline};
 
 #[derive(Clone)]
@@ -13,6 +14,9 @@ pub(crate) struct Document {
     pub origin: Origin,
     pub selection: Option<Selection>,
     pub safety: Safety,
+    pub script: Arc<Script>,
+    /// Shared by all that one opened pattern has been edited into.
+    lineage: Arc<()>,
 }
 
 /// Where a pattern came from. Edits keep it.
@@ -33,7 +37,7 @@ pub struct Origin {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Safety {
-    /// It is as it was opened, or it is in a file.
+    /// It is in a file, or it is as it was opened and no later version has been saved.
     Saved,
     /// It was handed to the browser, which may or may not have stored it.
     Downloaded,
@@ -56,9 +60,36 @@ pub(crate) struct Floating {
 }
 
 impl Document {
-    pub fn new(pattern: Pattern, origin: Origin) -> Self {
-        let origin = Origin { name: pattern.name().map(String::from).or(origin.name), ..origin };
-        Self { timeline: Timeline::new(pattern), origin, selection: None, safety: Safety::Saved }
+    /// As it was opened.
+    pub fn new(pattern: Pattern, mut origin: Origin) -> Self {
+        let (script, warnings) = Script::of(&pattern);
+        origin.name = pattern.name().map(String::from).or(origin.name);
+        origin.warnings.extend(warnings);
+        let timeline = Timeline::new(pattern);
+        Self {
+            timeline,
+            origin,
+            selection: None,
+            safety: Safety::Saved,
+            script: script.into(),
+            lineage: Arc::default(),
+        }
+    }
+
+    /// Its next version, which starts with this pattern.
+    pub fn edited(&self, pattern: Pattern, selection: Option<Selection>) -> Self {
+        Self {
+            timeline: Timeline::new(pattern),
+            origin: self.origin.clone(),
+            selection,
+            safety: Safety::Unsaved,
+            script: self.script.without_tour().into(),
+            lineage: self.lineage.clone(),
+        }
+    }
+
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.lineage, &other.lineage)
     }
 
     pub fn title(&self) -> &str {

@@ -6,19 +6,19 @@
 use std::time::Duration;
 
 use glidr::find::Finder;
-use glidr::{BigInt, BigUint, Bounds, Loader, Options, Pattern, Rule};
+use glidr::{BigInt, BigUint, Loader, Pattern, Rule};
 
 use crate::command::{Coordinate, Edit};
 use crate::document::{Floating, Selection};
 use crate::error::{Error, Result};
-use crate::host::Host;
+use crate::host::{Host, loader_of, until_cancelled};
+use crate::lifted::{Lifted, centred};
 use crate::wording::{grouped, sentences};
 
 const MOST_STROKE_CELLS: usize = 1 << 24;
-const MOST_FILLED_CELLS: u32 = 1 << 28;
+const BECOMES_SELECTION: &str = "These cells become the selection.";
+const IS_DISTURBED: &str = "These cells would become the selection, but those round them are in the way.";
 const TIME_FOR_PREDECESSOR: Duration = Duration::from_secs(5);
-/// It stays active for longer than a soup that is half alive.
-const FILL_DENSITY: f64 = 0.375;
 
 /// A copy of the cells and the selection, on which one edit is made. If that fails, the copy is dropped.
 pub(crate) struct Editor {
@@ -26,21 +26,6 @@ pub(crate) struct Editor {
     pub selection: Option<Selection>,
     /// What the user should know about the edit.
     pub notes: Vec<String>,
-}
-
-/// A selection whose cells have been taken off the pattern.
-struct Lifted {
-    bounds: Bounds,
-    background: Pattern,
-    cells: Pattern,
-}
-
-/// The dead columns and rows between the sides of a selection and its live cells.
-struct Margins {
-    left: BigInt,
-    top: BigInt,
-    right: BigInt,
-    bottom: BigInt,
 }
 
 impl Editor {
@@ -54,7 +39,7 @@ impl Editor {
                 self.draw(x, y, &cells, state)
             }
             Edit::Paste { text, x: Coordinate(x), y: Coordinate(y) } => {
-                self.paste(&text, x, y, host.loader())
+                self.paste(&text, x, y, &loader_of(host))
             }
             Edit::Move { dx: Coordinate(dx), dy: Coordinate(dy), .. } => {
                 self.transform(|lifted| lifted.moved(dx, dy))
@@ -64,7 +49,7 @@ impl Editor {
             Edit::FlipTopBottom => self.transform(Lifted::flipped_top_bottom),
             Edit::Fill => self.transform(|lifted| lifted.filled(host.random_seed())),
             Edit::Delete => self.delete(),
-            Edit::Predecessor => self.go_back(host.options()),
+            Edit::Predecessor => self.go_back(host),
             Edit::Rule(_) | Edit::RuleAnyway(_) => {
                 unreachable!("a rule is changed at the start, and not in the present")
             }
@@ -98,9 +83,8 @@ impl Editor {
             self.notes.push(format!("It was written for {own_rule}. Open it instead to take that rule too."));
         }
 
-        let Bounds { width, height, .. } = loaded.pattern.bounds().ok_or(Error::NothingToPaste)?;
-        let bounds = Bounds::new(x - signed(&width) / 2, y - signed(&height) / 2, width, height);
-        let cells = placed(&loaded.pattern.with_rule(&plane)?, bounds.x.clone(), bounds.y.clone())?;
+        let cells = centred(&loaded.pattern.with_rule(&plane)?, x, y)?;
+        let bounds = cells.bounds().ok_or(Error::NothingToPaste)?;
         self.lay_down(Lifted { bounds, background: self.pattern.clone(), cells })
     }
 
@@ -111,14 +95,24 @@ impl Editor {
     }
 
     /// The cells round the selection stay, and may get in the way.
-    fn go_back(&mut self, options: &Options) -> Result<()> {
-        let Lifted { background, cells, .. } = self.lift()?;
-        let finding =
-            Finder::predecessor(&cells, 1).time(TIME_FOR_PREDECESSOR).options(options.clone()).find()?;
+    fn go_back(&mut self, host: &impl Host) -> Result<()> {
+        let Lifted { bounds: selected, background, cells } = self.lift()?;
+        let wanted = cells.with_rule(background.rule())?;
+        let is_wanted = until_cancelled(host);
+        let finder =
+            Finder::predecessor(&wanted, 1).time(TIME_FOR_PREDECESSOR).options(host.options().clone());
+        let finding = finder.find_while(|_| is_wanted())?;
+        if !is_wanted() {
+            return Err(Error::Cancelled);
+        }
         let lack = if finding.orphan == Some(true) { Error::Orphan } else { Error::NoPredecessorYet };
-        let parent = finding.patterns.into_iter().next().ok_or(lack)?;
+        let parent = finding.patterns.into_iter().next().ok_or(lack)?.with_rule(cells.rule())?;
         let bounds = parent.bounds().ok_or(Error::NothingSelected)?;
-        self.lay_down(Lifted { bounds, background, cells: parent })
+        self.lay_down(Lifted { bounds, background, cells: parent })?;
+
+        let works = self.pattern.advance(1u32)?.crop(&selected)? == wanted;
+        self.notes.push(if works { BECOMES_SELECTION } else { IS_DISTURBED }.into());
+        Ok(())
     }
 
     /// The selection keeps its place, but its cells no longer float.
@@ -176,11 +170,8 @@ pub(crate) fn under_rule(pattern: &Pattern, rule: &Rule, loss: Loss) -> Result<(
     }
     let mut changed = on_the_plane.with_rule(rule)?;
     // Cells that fall off the new grid may fit in its middle.
-    if changed.population() != on_the_plane.population()
-        && let Some(bounds) = on_the_plane.bounds()
-    {
-        changed = placed(&on_the_plane, -signed(&bounds.width) / 2, -signed(&bounds.height) / 2)?
-            .with_rule(rule)?;
+    if changed.population() != on_the_plane.population() {
+        changed = centred(&on_the_plane, BigInt::ZERO, BigInt::ZERO)?.with_rule(rule)?;
     }
     notes.extend(lost_cells(&on_the_plane, &changed));
     if loss == Loss::Refused && !notes.is_empty() {
@@ -192,63 +183,6 @@ pub(crate) fn under_rule(pattern: &Pattern, rule: &Rule, loss: Loss) -> Result<(
 fn lost_cells(before: &Pattern, after: &Pattern) -> Option<String> {
     let lost = before.population() - after.population();
     (lost != BigUint::ZERO).then(|| format!("Cells off the grid are left out: {}.", grouped(lost)))
-}
-
-impl Lifted {
-    fn moved(mut self, dx: BigInt, dy: BigInt) -> Result<Self> {
-        self.bounds.x += &dx;
-        self.bounds.y += &dy;
-        self.cells = self.cells.shift(dx, dy)?;
-        Ok(self)
-    }
-
-    fn flipped_left_right(self) -> Result<Self> {
-        let margins = self.margins();
-        let flipped = self.cells.flip_left_right()?;
-        self.with_cells(&flipped, margins.right, margins.top)
-    }
-
-    fn flipped_top_bottom(self) -> Result<Self> {
-        let margins = self.margins();
-        let flipped = self.cells.flip_top_bottom()?;
-        self.with_cells(&flipped, margins.left, margins.bottom)
-    }
-
-    /// A quarter turn clockwise, which takes the bottom to the left and the left to the top.
-    fn rotated(mut self) -> Result<Self> {
-        let margins = self.margins();
-        let rotated = self.cells.rotate(1)?;
-        let Bounds { x, y, width, height, .. } = self.bounds;
-        let overhang: BigInt = (signed(&width) - signed(&height)) / 2;
-        self.bounds = Bounds::new(x + &overhang, y - &overhang, height, width);
-        self.with_cells(&rotated, margins.bottom, margins.left)
-    }
-
-    fn filled(mut self, random_seed: u64) -> Result<Self> {
-        let Bounds { x, y, width, height, .. } = &self.bounds;
-        if width * height > MOST_FILLED_CELLS.into() {
-            return Err(Error::FillTooLarge);
-        }
-        let loader = Loader::new().seed(random_seed).density(FILL_DENSITY);
-        let soup = loader.parse(&format!("random:{width}x{height}"))?.pattern;
-        self.cells = soup.shift(x.clone(), y.clone())?;
-        Ok(self)
-    }
-
-    fn margins(&self) -> Margins {
-        let outer = &self.bounds;
-        let inner = self.cells.bounds().unwrap_or_else(|| outer.clone());
-        let left = &inner.x - &outer.x;
-        let top = &inner.y - &outer.y;
-        let right = signed(&outer.width) - signed(&inner.width) - &left;
-        let bottom = signed(&outer.height) - signed(&inner.height) - &top;
-        Margins { left, top, right, bottom }
-    }
-
-    fn with_cells(mut self, cells: &Pattern, left_margin: BigInt, top_margin: BigInt) -> Result<Self> {
-        self.cells = placed(cells, &self.bounds.x + left_margin, &self.bounds.y + top_margin)?;
-        Ok(self)
-    }
 }
 
 /// A pattern of just these cells, all in one state.
@@ -268,16 +202,4 @@ fn stroke(cells: &[[u16; 2]], state: u8, rule: &Rule) -> Result<Pattern> {
 /// Text with no header is read as Life, though it was not written for any rule.
 fn names_rule(text: &str, rule: &Rule) -> bool {
     text.to_lowercase().contains(&rule.to_string().to_lowercase())
-}
-
-/// With the top-left corner of its bounds at (x, y).
-fn placed(pattern: &Pattern, x: BigInt, y: BigInt) -> Result<Pattern> {
-    match pattern.bounds() {
-        Some(bounds) => Ok(pattern.shift(x - bounds.x, y - bounds.y)?),
-        None => Ok(pattern.clone()),
-    }
-}
-
-fn signed(length: &BigUint) -> BigInt {
-    length.clone().into()
 }

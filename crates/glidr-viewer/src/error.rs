@@ -1,6 +1,6 @@
 //! Why a request is refused.
 
-use glidr::BigUint;
+use glidr::{BigUint, Problem};
 
 /// Why a command or a request of the page failed. The session stays as it was, though it may have paused.
 #[derive(Debug, thiserror::Error)]
@@ -50,6 +50,10 @@ pub enum Error {
     #[error("no predecessor was found in a few seconds; `glidr find predecessor` can look for longer")]
     NoPredecessorYet,
 
+    /// The user has called it off.
+    #[error("cancelled")]
+    Cancelled,
+
     /// A link asks for too much.
     #[error("a link may hold at most 1 MiB of text, and a pattern of at most 16 MiB")]
     LinkTooLarge,
@@ -57,6 +61,15 @@ pub enum Error {
     /// The selection is too large to fill.
     #[error("select at most 2^28 cells to fill")]
     FillTooLarge,
+}
+
+impl Error {
+    /// A sentence that says so, if a rule's file is what is lacking.
+    pub(crate) fn missing_rule(&self) -> Option<String> {
+        let (Self::Library(error) | Self::UnreadableFile { source: error, .. }) = self else { return None };
+        let Problem::UnknownRule { name, suggestion, .. } = error.problem() else { return None };
+        Some(format!("The rule {name} is unknown{suggestion}."))
+    }
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

@@ -11,7 +11,10 @@ pub(crate) struct Scene {
     density: f64,
 }
 
-pub(crate) const SCENES: [Scene; 10] = [
+pub(crate) const SCENES: [Scene; 13] = [
+    Scene { name: "Glider on a torus", input: "glider", rule: "B3/S23:T20,20", density: 0.5 },
+    Scene { name: "Soup on a torus", input: "random:120x80", rule: "B3/S23:T120,80", density: 0.4 },
+    Scene { name: "Soup on hexagons", input: "random:24x24", rule: "B2/S34H", density: 0.4 },
     Scene { name: "Brian's Brain", input: "random:160x120", rule: "Brian's Brain:T160,120", density: 0.2 },
     Scene { name: "Star Wars", input: "random:160x120", rule: "Star Wars:T160,120", density: 0.3 },
     Scene { name: "Day & Night", input: "random:160x120", rule: "Day & Night:T160,120", density: 0.5 },

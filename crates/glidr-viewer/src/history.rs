@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use crate::document::Document;
+use crate::document::{Document, Safety};
 
 const MOST_UNDO_STEPS: usize = 1000;
 const MOST_UNDO_BYTES: usize = 512 << 20;
@@ -55,6 +55,14 @@ impl History {
         let Some(later) = self.future.pop() else { return false };
         self.past.push_back(mem::replace(current, later).archived());
         true
+    }
+
+    /// The file that now holds `saved` may be the one that held another version of it.
+    pub fn note_saved(&mut self, saved: &Document) {
+        for version in self.past.iter_mut().chain(&mut self.future).filter(|other| other.is_version_of(saved))
+        {
+            version.safety = Safety::Unsaved;
+        }
     }
 
     /// One step can always be undone, however large it is.

@@ -32,3 +32,14 @@ pub trait Host {
     /// [`Runner::step`](crate::Runner::step) is called soon.
     fn run_command<T>(&self, command: impl FnOnce() -> T) -> T;
 }
+
+/// The host's loader, with the rules that the user has given as files.
+pub(crate) fn loader_of(host: &impl Host) -> Loader {
+    host.session().loader.as_ref().unwrap_or(host.loader()).clone()
+}
+
+/// Says whether work that begins now is still wanted.
+pub(crate) fn until_cancelled(host: &impl Host) -> impl Fn() -> bool {
+    let before = host.session().cancellations;
+    move || host.session().cancellations == before
+}

@@ -118,7 +118,7 @@ impl Running {
 /// The work that is due, or else when to ask again.
 fn next_job(session: &mut Session, now: Duration) -> Result<Job, NextStep> {
     let timeline = &session.document.timeline;
-    session.playback.tick(timeline, now);
+    session.playback.tick(&session.document, now);
     match session.playback.target() {
         Some(target) => Ok(Job {
             edition: session.edition(),

@@ -3,7 +3,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use glidr::{BigInt, BigUint, EngineKind, Pattern};
+use glidr::{BigInt, BigUint, EngineKind, Loader, Pattern};
 
 use crate::command::Receipt;
 use crate::document::{Document, Origin, Safety};
@@ -25,20 +25,29 @@ pub struct Session {
     /// The engine that last computed a generation.
     engine: Option<EngineKind>,
     trouble: Option<String>,
+    /// The host's loader with the rules that the user has given as files, once there are any.
+    pub(crate) loader: Option<Loader>,
+    /// How often slow work has been called off.
+    pub(crate) cancellations: u64,
 }
 
 impl Session {
     /// With nothing to undo.
     pub fn new(pattern: Pattern, origin: Origin, start: Start) -> Self {
+        let document = Document::new(pattern, origin);
+        let mut playback = Playback::new(start);
+        playback.begin(&document);
         Self {
-            document: Document::new(pattern, origin),
-            playback: Playback::new(start),
+            document,
+            playback,
             history: History::default(),
             is_in_gesture: false,
             edition: Edition::default(),
             revision: Revision::default(),
             engine: None,
             trouble: None,
+            loader: None,
+            cancellations: 0,
         }
     }
 
@@ -64,16 +73,12 @@ impl Session {
 
     /// Whether the pattern has been edited since it was opened or saved.
     pub fn is_unsaved(&self) -> bool {
-        self.document.safety == Safety::Unsaved
+        self.document.safety != Safety::Saved
     }
 
     /// The pattern as it was last edited, unless it is known to have been saved since.
     pub fn unsaved_pattern(&self) -> Option<Pattern> {
-        if self.document.safety == Safety::Saved {
-            None
-        } else {
-            Some(self.document.timeline.start().clone())
-        }
+        self.is_unsaved().then(|| self.document.timeline.start().clone())
     }
 
     /// For [`Command::Saved`](crate::Command::Saved), if a file that reads as this pattern has all the edits.
@@ -84,6 +89,7 @@ impl Session {
     pub(crate) fn note_saved(&mut self, receipt: Receipt) {
         if receipt.edition == self.edition && self.document.safety != Safety::Saved {
             self.document.safety = if receipt.is_confirmed { Safety::Saved } else { Safety::Downloaded };
+            self.history.note_saved(&self.document);
         }
     }
 
@@ -161,8 +167,8 @@ impl Session {
         if edition != self.edition || self.playback.target().is_none() {
             return;
         }
-        self.playback.note_arrival(snapshot.pattern.generation());
         self.document.show(snapshot);
+        self.playback.note_arrival(&self.document);
         self.revision.advance();
         if engine.is_some() {
             self.engine = engine;
@@ -177,6 +183,7 @@ impl Session {
     fn begin_edition(&mut self) {
         self.is_in_gesture = false;
         self.playback.pause();
+        self.playback.begin(&self.document);
         self.edition.advance();
         self.revision.advance();
     }

@@ -11,6 +11,7 @@
 //!
 //! Going back `n` generations then costs a small multiple of `n`, however long the pattern has run.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glidr::{BigUint, Bounds, Pattern};
@@ -20,6 +21,8 @@ const MOST_KEYFRAMES: usize = 128;
 const MOST_BYTES: usize = 256 << 20;
 /// So many are kept, however large they are.
 const LEAST_KEYFRAMES: usize = 2;
+/// A page that has missed fewer frames than this still learns their populations.
+const RECENT_POPULATIONS: usize = 8;
 
 /// A generation, with the facts that are too slow to find for every frame.
 pub struct Snapshot {
@@ -44,6 +47,8 @@ pub(crate) struct Timeline {
     furthest: BigUint,
     /// In the order of their generations, and all after the start.
     keyframes: Vec<Pattern>,
+    /// The last generations that were the present one, with their populations.
+    recent: VecDeque<[BigUint; 2]>,
 }
 
 impl Timeline {
@@ -53,6 +58,7 @@ impl Timeline {
             present: Snapshot::new(start.clone()),
             start,
             keyframes: Vec::new(),
+            recent: VecDeque::new(),
         }
     }
 
@@ -67,6 +73,15 @@ impl Timeline {
     /// That of the present.
     pub fn generation(&self) -> &BigUint {
         self.present.pattern.generation()
+    }
+
+    /// The generations since the start, or as many as the number holds.
+    pub fn elapsed(&self) -> u64 {
+        (self.generation() - self.start.generation()).to_u64().unwrap_or(u64::MAX)
+    }
+
+    pub fn recent(&self) -> impl Iterator<Item = &[BigUint; 2]> {
+        self.recent.iter()
     }
 
     /// The latest generation that has been shown.
@@ -101,6 +116,10 @@ impl Timeline {
         if *generation > self.furthest {
             self.furthest = generation.clone();
         }
+        if self.recent.len() == RECENT_POPULATIONS {
+            self.recent.pop_front();
+        }
+        self.recent.push_back([self.generation().clone(), self.present.population.clone()]);
         self.present = snapshot;
         while self.has_too_many_keyframes() {
             self.keyframes.remove(self.least_useful_keyframe());

@@ -1,4 +1,4 @@
-//! The viewer's session for a Web Worker. `site/worker.js` is the other half.
+//! The viewer's session for a Web Worker. `web/worker/worker.js` is the other half.
 //!
 //! Bytes pass through one buffer, so that no bindings need be generated:
 //!

@@ -4,9 +4,12 @@ use glidr::{Lattice, Palette, Rule, Theme};
 use serde::Serialize;
 
 use super::packet::packet;
+use super::status::rectangle;
 use crate::edition::Edition;
 use crate::host::Host;
+use crate::script::{Looks, split_comments};
 use crate::speed::Speed;
+use crate::wording::rule_in_words;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -22,6 +25,15 @@ pub(super) struct About<'a> {
     warnings: Vec<String>,
     /// By its name, if the user typed one.
     rule: String,
+    /// Without its grid.
+    plain_rule: String,
+    /// The letter of its grid, such as T for a torus.
+    grid: Option<char>,
+    /// What it does, a sentence at a time.
+    rule_in_words: Vec<String>,
+    /// The bounds of the start.
+    home: Option<[String; 4]>,
+    looks: &'a Looks,
     lattice: LatticeName,
     state_names: Vec<String>,
     /// Whether a cell's fate depends on its eight neighbours, alive or dead.
@@ -29,7 +41,8 @@ pub(super) struct About<'a> {
     /// The width and height of the grid, where they are finite.
     sides: [Option<u64>; 2],
     palettes: Palettes,
-    speeds: Vec<String>,
+    /// How many speeds there are.
+    speeds: usize,
     rules: Vec<&'static str>,
 }
 
@@ -70,6 +83,7 @@ pub(super) fn answer(host: &impl Host) -> Vec<u8> {
     let title = session.title().to_owned();
     let pattern = session.document.timeline.start().clone();
     let origin = session.document.origin.clone();
+    let script = session.document.script.clone();
     drop(session);
 
     let rule = pattern.rule();
@@ -80,8 +94,13 @@ pub(super) fn answer(host: &impl Host) -> Vec<u8> {
         warnings: origin.warnings,
         title,
         author: pattern.author(),
-        comments: pattern.comments().join("\n"),
+        comments: split_comments(&pattern).0,
         rule: origin.chosen_rule.filter(|typed| !typed.contains('/')).unwrap_or_else(|| rule.to_string()),
+        plain_rule: rule.on_the_plane().to_string(),
+        grid: rule.to_string().split_once(':').and_then(|(_, grid)| grid.chars().next()),
+        rule_in_words: rule_in_words(rule),
+        home: pattern.bounds().as_ref().map(rectangle),
+        looks: &script.looks,
         lattice: match rule.lattice() {
             Lattice::Hexagonal => LatticeName::Hexagonal,
             Lattice::Triangular => LatticeName::Triangular,
@@ -94,7 +113,7 @@ pub(super) fn answer(host: &impl Host) -> Vec<u8> {
             light: PagePalette::new(Theme::Light, rule),
             dark: PagePalette::new(Theme::Dark, rule),
         },
-        speeds: Speed::all().map(Speed::label).collect(),
+        speeds: Speed::all().count(),
         rules: glidr::built_in_rules().collect(),
     };
     packet(&about, &[])

@@ -4,6 +4,7 @@ use glidr::{BigInt, BigUint, Bounds, Frame, Pattern};
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
+use super::counts::{self, neighbour_counts};
 use super::packet::packet;
 use super::status::Status;
 use crate::command::Coordinate;
@@ -27,6 +28,9 @@ pub struct Viewport {
     /// Whether it is to be centred on the pattern, which may have gone far since the page last heard.
     #[serde(default)]
     follows: bool,
+    /// Whether the neighbours of its cells are to be counted.
+    #[serde(default)]
+    counts: bool,
 }
 
 #[derive(Serialize)]
@@ -52,6 +56,10 @@ pub(super) struct Placement {
     states: bool,
     /// Whether eight samples share a byte, the first in its lowest bit.
     packed: bool,
+    /// If there are counts of neighbours, the first cell of the whole viewport. They are the last bytes, one for each of its cells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    counted: Option<[String; 2]>,
 }
 
 /// The columns or the rows of a frame.
@@ -63,7 +71,7 @@ struct Span {
 /// The status, and that part of the viewport in which there can be cells.
 pub(super) fn answer(host: &impl Host, viewport: &Viewport) -> Result<Vec<u8>> {
     let session = host.session();
-    let status = Status::of(&session, host.instance());
+    let status = Status::of(&session, host);
     let present = session.present();
     drop(session);
 
@@ -88,10 +96,25 @@ pub(super) fn answer(host: &impl Host, viewport: &Viewport) -> Result<Vec<u8>> {
     let states = scale == 0 || show_states(&present.pattern, scale, &mut frame)?;
 
     let packed = scale == 0 && present.pattern.rule().states() == 2;
-    let bytes = if packed { pack(frame.samples) } else { frame.samples };
+    let mut bytes = if packed { pack(frame.samples) } else { frame.samples };
 
-    let placement =
-        Placement { x: frame.x.to_string(), y: frame.y.to_string(), scale, width, height, states, packed };
+    let [all_columns, all_rows] = [viewport.width, viewport.height].map(usize::from);
+    let counted = (viewport.counts && packed && all_columns * all_rows <= counts::MOST_CELLS)
+        .then(|| [&left, &top].map(ToString::to_string));
+    if counted.is_some() {
+        bytes.extend(neighbour_counts(&present.pattern, &left, &top, all_columns, all_rows)?);
+    }
+
+    let placement = Placement {
+        x: frame.x.to_string(),
+        y: frame.y.to_string(),
+        scale,
+        width,
+        height,
+        states,
+        packed,
+        counted,
+    };
     Ok(packet(&FrameAnswer { status, frame: Some(placement) }, &bytes))
 }
 

@@ -1,6 +1,6 @@
 //! The built-in patterns, each with its cells and what it is.
 
-use glidr::Bounds;
+use glidr::{Bounds, Lattice};
 use num_traits::ToPrimitive;
 use serde::Serialize;
 
@@ -9,16 +9,18 @@ use crate::error::Result;
 use crate::gallery::{self, SCENES};
 
 /// In their order, each with the kinds that go under it. Any other kind goes under the first that has none.
-const HEADINGS: [(&str, &[&str]); 8] = [
+const HEADINGS: [(&str, &[&str]); 9] = [
     ("Guns", &["gun"]),
     ("Spaceships", &["spaceship"]),
     ("Methuselahs", &["methuselah"]),
     ("Puffers, rakes and breeders", &["puffer", "rake", "breeder"]),
+    (OTHER_GRIDS, &["grid"]),
     (OTHER_RULES, &["scene"]),
     ("Oscillators", &["oscillator"]),
     ("Curiosities", &[]),
     ("Still lifes", &["still life"]),
 ];
+const OTHER_GRIDS: &str = "Tori, hexagons and triangles";
 const OTHER_RULES: &str = "Other rules";
 
 /// A larger pattern is drawn with several cells to a pixel.
@@ -53,8 +55,14 @@ impl GalleryEntry {
         for (index, state) in states.into_iter().enumerate().filter(|&(_, state)| state != 0) {
             cells[index / width / scale * columns + index % width / scale] = state;
         }
+        let is_life_on_grid = rule.on_the_plane().is_life() && pattern.grid().is_some();
+        let heading = match rule.lattice() {
+            Lattice::Square if !rule.on_the_plane().is_life() => OTHER_RULES,
+            Lattice::Square if !is_life_on_grid => heading_of(kind),
+            _ => OTHER_GRIDS,
+        };
         Ok(Self {
-            heading: if rule.is_life() { heading_of(kind) } else { OTHER_RULES },
+            heading,
             aliases: glidr::built_in_aliases(name),
             name,
             about: if rule.is_life() { kind.into() } else { format!("{kind} in {}", rule.on_the_plane()) },

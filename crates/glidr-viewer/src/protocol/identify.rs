@@ -6,8 +6,8 @@ use glidr::Identifier;
 use serde::Serialize;
 
 use super::packet::packet;
-use crate::error::Result;
-use crate::host::Host;
+use crate::error::{Error, Result};
+use crate::host::{Host, until_cancelled};
 use crate::wording::{facts, object_name, verdict};
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -42,7 +42,12 @@ pub(super) fn answer(host: &impl Host) -> Result<Vec<u8>> {
 
     let pattern = document.selected_cells().unwrap_or(Ok(start))?;
     let identifier = Identifier::new().time(TIME_LIMIT).options(host.options().clone());
-    let identity = identifier.identify_while(&pattern, |_| host.session().edition() == edition)?;
+    let is_uncancelled = until_cancelled(host);
+    let is_wanted = || is_uncancelled() && host.session().edition() == edition;
+    let identity = identifier.identify_while(&pattern, |_| is_wanted())?;
+    if !is_wanted() {
+        return Err(Error::Cancelled);
+    }
 
     let mut census = Vec::new();
     for (apgcode, &count) in identity.census.iter().flatten() {

@@ -10,6 +10,7 @@
 //! are generated from the ones here.
 
 mod about;
+mod counts;
 mod frame;
 mod gallery;
 mod identify;
@@ -100,11 +101,8 @@ impl Request<'_> {
     /// Does what is asked, and returns the packet for the page.
     pub fn answer(self, host: &impl Host) -> Result<Vec<u8>> {
         match self {
-            Self::Command(command) => match dispatch::apply(host, command) {
-                Err(Error::WouldLose(question)) => Ok(done(host, Vec::new(), Some(question))),
-                outcome => Ok(done(host, outcome?, None)),
-            },
-            Self::Open { name, contents } => Ok(done(host, dispatch::open_file(host, name, contents)?, None)),
+            Self::Command(command) => done(host, dispatch::apply(host, command)),
+            Self::Open { name, contents } => done(host, dispatch::open_file(host, name, contents)),
             Self::Frame(viewport) => frame::answer(host, &viewport),
             Self::About => Ok(about::answer(host)),
             Self::Save(request) => save::answer(host, request),
@@ -123,12 +121,22 @@ struct Done {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     question: Option<String>,
+    /// If nothing was done, a sentence that names the rule whose file is needed first.
+    #[serde(rename = "missingRule", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    missing_rule: Option<String>,
     status: Status,
 }
 
-fn done(host: &impl Host, notes: Vec<String>, question: Option<String>) -> Vec<u8> {
-    let status = Status::of(&host.session(), host.instance());
-    packet(&Done { notes, question, status }, &[])
+fn done(host: &impl Host, outcome: Result<Vec<String>>) -> Result<Vec<u8>> {
+    let status = Status::of(&host.session(), host);
+    let mut done = Done { notes: Vec::new(), question: None, missing_rule: None, status };
+    match outcome {
+        Ok(notes) => done.notes = notes,
+        Err(Error::WouldLose(question)) => done.question = Some(question),
+        Err(error) => done.missing_rule = Some(error.missing_rule().ok_or(error)?),
+    }
+    Ok(packet(&done, &[]))
 }
 
 fn from_json<T: DeserializeOwned>(body: &[u8]) -> Result<T> {

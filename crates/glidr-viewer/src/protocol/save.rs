@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::packet::packet;
 use crate::edition::Edition;
 use crate::error::Result;
-use crate::host::Host;
+use crate::host::{Host, loader_of};
 use crate::wording::sentences;
 
 /// Which cells to write, and in which format.
@@ -58,7 +58,7 @@ pub(super) fn answer(host: &impl Host, request: SaveRequest) -> Result<Vec<u8>> 
         }
         Err(error) => return Err(error.into()),
     };
-    let reads_back = || host.loader().read(&file).is_ok_and(|loaded| document.starts_like(&loaded.pattern));
+    let reads_back = || loader_of(host).read(&file).is_ok_and(|loaded| document.starts_like(&loaded.pattern));
     let holds = (request.part != Part::Selection && reads_back()).then_some(edition);
     Ok(packet(&SaveAnswer { extension, notes, holds }, &file))
 }

@@ -5,7 +5,10 @@ use serde::Serialize;
 
 use crate::document::Safety;
 use crate::edition::{Edition, Revision};
+use crate::host::Host;
+use crate::script::View;
 use crate::session::Session;
+use crate::speed::Pace;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -24,6 +27,15 @@ pub(super) struct Status {
     selection: Option<[String; 4]>,
     playing: bool,
     speed: usize,
+    speed_label: String,
+    /// There is none if the steps grow.
+    pace: Option<Pace>,
+    /// Where the pattern's script has the camera.
+    view: Option<View>,
+    /// What the script says.
+    message: Option<String>,
+    /// The generation and the population of the last few frames.
+    recent: Vec<[String; 2]>,
     engine: Option<String>,
     trouble: Option<String>,
     safety: Safety,
@@ -32,12 +44,13 @@ pub(super) struct Status {
 }
 
 impl Status {
-    pub fn of(session: &Session, instance: u32) -> Self {
+    pub fn of(session: &Session, host: &impl Host) -> Self {
         let timeline = &session.document.timeline;
         let present = timeline.present();
         let playback = session.playback();
+        let (view, message) = playback.scene(&session.document, host.now());
         Self {
-            instance,
+            instance: host.instance(),
             edition: session.edition(),
             revision: session.revision(),
             generation: timeline.generation().to_string(),
@@ -50,6 +63,11 @@ impl Status {
             selection: session.document.selected_bounds().map(rectangle),
             playing: playback.is_playing(),
             speed: playback.speed().index(),
+            speed_label: playback.speed().label(),
+            pace: playback.speed().pace(),
+            view,
+            message,
+            recent: timeline.recent().map(|sample| sample.each_ref().map(ToString::to_string)).collect(),
             engine: session.engine().map(|engine| engine.to_string()),
             trouble: session.trouble().map(String::from),
             safety: session.document.safety,
@@ -59,6 +77,6 @@ impl Status {
     }
 }
 
-fn rectangle(Bounds { x, y, width, height, .. }: &Bounds) -> [String; 4] {
+pub(super) fn rectangle(Bounds { x, y, width, height, .. }: &Bounds) -> [String; 4] {
     [x.to_string(), y.to_string(), width.to_string(), height.to_string()]
 }

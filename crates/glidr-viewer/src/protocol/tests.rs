@@ -7,6 +7,8 @@ use ts_rs::{Config, TS};
 use super::{Done, about, frame, gallery, identify, save, status};
 use crate::document::Safety;
 use crate::edition::{Edition, Revision};
+use crate::script::{Label, Looks, View};
+use crate::speed::Pace;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../web/page/protocol.d.ts");
 const HOW_TO_UPDATE: &str = "UPDATE_TYPES=1 cargo test --lib -p glidr-viewer";
@@ -23,6 +25,10 @@ fn the_page_has_the_present_types() {
         declaration::<Revision>(),
         declaration::<Safety>(),
         declaration::<status::Status>(),
+        declaration::<Pace>(),
+        declaration::<View>(),
+        declaration::<Looks>(),
+        declaration::<Label>(),
         declaration::<Done>(),
         declaration::<about::About>(),
         declaration::<about::LatticeName>(),

@@ -95,3 +95,64 @@ fn a_link_keeps_to_its_limits() {
     assert!(matches!(open("random:50000x50000"), Err(Error::LinkTooLarge)));
     assert!(matches!(open(&"o".repeat(2 << 20)), Err(Error::LinkTooLarge)));
 }
+
+#[test]
+fn a_change_of_rule_is_an_edit_unless_the_board_is_empty() {
+    for (input, rule, is_unsaved) in
+        [("block", "HighLife", true), ("block", "Life", false), ("!", "HighLife", false)]
+    {
+        let host = TestHost::new(input);
+        host.after(json!({ "edit": { "rule": rule } }));
+        assert_eq!(host.session().is_unsaved(), is_unsaved);
+    }
+}
+
+#[test]
+fn on_hexagons_and_triangles_a_selection_stays_the_same_pattern() {
+    let move_by = |dx: &str, dy: &str| json!({ "move": { "dx": dx, "dy": dy } });
+    for rule in ["B2/S34H", "R1,C2,S3-5,B4,NL"] {
+        for far in [0, 1u128 << 90] {
+            let soup = glidr::Loader::new().rule(rule).load("random:9x8").unwrap().pattern;
+            let host = TestHost::new(&soup.shift(far, 0).unwrap().to_rle().unwrap());
+            let fate = |pattern: glidr::Pattern| {
+                (0..6u32).map(|time| pattern.advance(time).unwrap().population()).collect::<Vec<_>>()
+            };
+            host.after(json!("select_all"));
+            for edit in [
+                json!("rotate"),
+                json!("flip_left_right"),
+                move_by("1", "0"),
+                json!("rotate"),
+                json!("flip_top_bottom"),
+                move_by("0", "-3"),
+            ] {
+                assert_eq!(fate(host.after(json!({ "edit": edit }))), fate(soup.clone()), "{rule} {edit}");
+            }
+            let before = host.after(json!({ "edit": "rotate" }));
+            assert!((0..6).map(|_| host.after(json!({ "edit": "rotate" }))).last() == Some(before), "{rule}");
+        }
+    }
+}
+
+#[test]
+fn a_predecessor_is_for_the_rule_and_the_grid() {
+    for rule in ["B36/S125", "B3/S23:T6,6", "B3678/S34678:P6,6"] {
+        let host = TestHost::new(&format!("x = 0, y = 0, rule = {rule}\n!"));
+        host.after(json!({ "select": [["-3", "-3"], ["0", "0"]] }));
+        let filled = host.after(json!({ "edit": "fill" }));
+        match host.send(json!({ "edit": "predecessor" })) {
+            Ok(_) => assert!(host.shown().advance(1).unwrap() == filled, "{rule}"),
+            Err(error) => assert!(matches!(error, Error::Orphan) && rule.ends_with("P6,6"), "{rule}"),
+        }
+    }
+}
+
+#[test]
+fn a_plus_in_a_link_is_a_space_unless_it_belongs() {
+    let host = TestHost::new("!");
+    let open = |pattern: &str, rule: &str| {
+        host.after(json!({ "open_link": { "pattern": pattern, "rule": rule } })).rule().to_string()
+    };
+    assert_eq!(open("x+=+3,+y+=+1\n3o!", "Day+&+Night"), "B3678/S34678");
+    assert_eq!(open("soup:D2_+1:a", "B3/S23:T60+1,60"), "B3/S23:T60+1,60");
+}

@@ -57,6 +57,8 @@ struct Model {
     past: Vec<State>,
     future: Vec<State>,
     is_in_gesture: bool,
+    /// How often the present has been replaced.
+    edition: u64,
 }
 
 impl Model {
@@ -67,13 +69,28 @@ impl Model {
         if change(&mut after).is_none() {
             return;
         }
+        if after.shown() == self.present.shown() {
+            self.present = after;
+            return;
+        }
         after = State { start: after.shown(), steps: 0, is_unsaved: true, ..after };
         let before = std::mem::replace(&mut self.present, after);
         if !self.is_in_gesture {
             self.past.push(before);
         }
         self.future.clear();
+        self.edition += 1;
         self.is_in_gesture = true;
+    }
+
+    /// The file then holds this version, and no other.
+    fn save(&mut self, is_confirmed: bool) {
+        if self.present.is_unsaved {
+            self.present.is_unsaved = !is_confirmed;
+            for other in self.past.iter_mut().chain(&mut self.future) {
+                other.is_unsaved = true;
+            }
+        }
     }
 
     fn travel(&mut self, is_undo: bool) {
@@ -82,6 +99,7 @@ impl Model {
         if let Some(state) = from.pop() {
             to.push(std::mem::replace(&mut self.present, state));
             self.is_in_gesture = false;
+            self.edition += 1;
         }
     }
 
@@ -89,17 +107,14 @@ impl Model {
     fn act(&mut self, dice: &mut fastrand::Rng) -> Value {
         let [x, y] = [dice.i64(-3..4), dice.i64(-3..4)];
         let continues = dice.bool();
-        match dice.u8(..12) {
+        match dice.u8(..15) {
             0 | 1 => {
                 let is_alive = dice.bool();
                 self.edit(continues, |state| {
                     state.anchor();
-                    let changes = if is_alive {
-                        state.background.insert((x, y))
-                    } else {
-                        state.background.remove(&(x, y))
-                    };
-                    changes.then_some(())
+                    state.background.remove(&(x, y));
+                    state.background.extend(is_alive.then_some((x, y)));
+                    Some(())
                 });
                 let stroke = json!({ "x": x.to_string(), "y": y.to_string(), "cells": [[0, 0]], "state": u8::from(is_alive), "continues": continues });
                 json!({ "edit": { "draw": stroke } })
@@ -145,6 +160,15 @@ impl Model {
             8 => {
                 self.present.go_to(self.present.steps.saturating_add_signed(x as i32));
                 json!({ "step": x })
+            }
+            12.. => {
+                // A download proves nothing, and a receipt may come after the next edit.
+                let is_confirmed = dice.u8(..4) > 0;
+                let edition = self.edition.saturating_sub(dice.u64(..4) / 3);
+                if edition == self.edition {
+                    self.save(is_confirmed);
+                }
+                json!({ "saved": { "edition": edition, "is_confirmed": is_confirmed } })
             }
             choice => {
                 self.travel(choice < 11);

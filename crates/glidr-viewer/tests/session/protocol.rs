@@ -35,7 +35,12 @@ fn a_command_is_answered_with_the_whole_status() {
         "bounds": ["0", "0", "3", "3"],
         "selection": null,
         "playing": false,
-        "speed": 5,
+        "speed": 6,
+        "speedLabel": "60 gen/s",
+        "pace": { "rate": 60, "step": 1 },
+        "view": null,
+        "message": null,
+        "recent": [],
         "engine": null,
         "trouble": null,
         "safety": "saved",
@@ -111,7 +116,7 @@ fn only_a_whole_copy_of_the_edits_counts_as_saved() {
     host.after(json!({ "saved": { "edition": 99, "is_confirmed": true } }));
     assert!(host.session().is_unsaved());
     host.after(json!({ "saved": { "edition": edition, "is_confirmed": false } }));
-    assert!(!host.session().is_unsaved() && host.session().unsaved_pattern().is_some());
+    assert!(host.session().is_unsaved());
     host.after(json!({ "saved": { "edition": edition, "is_confirmed": true } }));
     assert!(host.session().unsaved_pattern().is_none());
 }

@@ -87,10 +87,26 @@ fn only_the_first_greeting_starts_the_pattern() {
 }
 
 #[test]
-fn another_rule_begins_at_the_start_and_stays_for_the_gallery() {
+fn another_rule_begins_at_the_start_and_the_gallery_keeps_its_own() {
     let host = TestHost::new("gosper-gun");
     host.after(json!({ "step": 105 }));
     assert_eq!(*host.after(json!({ "edit": { "rule": "HighLife:T99,99" } })).generation(), 0u32.into());
-    assert_eq!(host.after(json!({ "pick": "acorn" })).rule().to_string(), "B36/S23:T99,99");
+    assert_eq!(host.after(json!({ "pick": "acorn" })).rule().to_string(), "B3/S23");
     assert_eq!(host.after(json!({ "pick": "WireWorld clock" })).rule().to_string(), "WireWorld");
+}
+
+#[test]
+fn a_script_sets_the_pace_and_pauses_stops_and_loops() {
+    let host = TestHost::new("#C [[ GPS 10 STEP 4 T 6 PAUSE 0.3 STOP 10 LOOP 15 ]]\nbo$2bo$3o!");
+    let mut generations = Vec::new();
+    host.send(json!("play")).unwrap();
+    for tenth in 0..12 {
+        host.now.set(Duration::from_millis(100 * tenth));
+        if host.run_until_idle() == NextStep::AfterCommand {
+            host.send(json!("play")).unwrap();
+            generations.push("stop".to_string());
+        }
+        generations.push(host.shown().generation().to_string());
+    }
+    assert_eq!(generations.join(" "), "4 6 6 6 6 stop 10 15 0 4 6 6 6");
 }

@@ -1,6 +1,7 @@
 //! Rules by name: well-known ones, and `.rule` files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::family::table::{FileRule, Origin};
 use super::family::{self, Named};
@@ -70,7 +71,7 @@ pub fn built_in_rules() -> impl Iterator<Item = &'static str> {
 #[derive(Clone, Debug)]
 pub(crate) struct Bundled {
     pub name: String,
-    pub text: String,
+    pub text: Arc<str>,
     /// Its own file in an archive, or else the lines of the pattern's file before it.
     pub file: Option<String>,
     pub lines_before: usize,
@@ -90,6 +91,8 @@ impl Bundled {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Library {
     pub bundled: Vec<Bundled>,
+    /// Those that the caller has read.
+    pub given: Vec<Bundled>,
     pub folders: Vec<PathBuf>,
 }
 
@@ -125,7 +128,9 @@ impl Library {
     }
 
     fn find_by_name(&self, name: &str) -> Result<Option<Named>> {
-        if let Some(bundled) = self.bundled.iter().find(|rule| rule.name.eq_ignore_ascii_case(name)) {
+        if let Some(bundled) =
+            self.bundled.iter().chain(&self.given).find(|rule| rule.name.eq_ignore_ascii_case(name))
+        {
             return bundled.read().map(Some);
         }
         let users_folders = [self.folders.clone(), rule_folders::of_user()].concat();

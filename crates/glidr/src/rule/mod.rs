@@ -130,6 +130,12 @@ impl Rule {
         self.topology.sides.map(|side| side.map(i64::unsigned_abs))
     }
 
+    /// The cell of its grid that is seen at (x, y), which is at most one cell off that grid. `None` is behind a wall.
+    pub fn cell_seen_at(&self, x: i64, y: i64) -> Option<(i64, i64)> {
+        let [left, top] = self.topology.corner();
+        self.topology.locate(x - left, y - top).map(|(x, y)| (x + left, y + top))
+    }
+
     /// The same rule with no bounded grid.
     #[must_use]
     pub fn on_the_plane(&self) -> Self {

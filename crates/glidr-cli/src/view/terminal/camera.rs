@@ -139,6 +139,17 @@ impl Camera {
         self.dot_of(cell).is_some()
     }
 
+    pub fn shows_some_of(&self, bounds: &Bounds) -> bool {
+        let corner = self.top_left_cell();
+        let nearest = |view: BigInt, first: &BigInt, cells: &BigUint| {
+            view.clamp(first.clone(), first + BigInt::from(cells.clone()) - 1)
+        };
+        self.shows(&Cell {
+            x: nearest(corner.x, &bounds.x, &bounds.width),
+            y: nearest(corner.y, &bounds.y, &bounds.height),
+        })
+    }
+
     /// Moves by so many dots.
     pub fn pan(&mut self, right: i64, down: i64) {
         self.centre = self.offset(&self.centre, right, down);

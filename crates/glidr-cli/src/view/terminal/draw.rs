@@ -14,6 +14,7 @@ use crate::progress::brief;
 use crate::report::printable;
 
 const HINT: &str = "space play  . , step  + - zoom  f fit  enter toggle  s save  ? help  q quit";
+const OUT_OF_SIGHT: &str = "The pattern is out of sight.  f fit  F follow  ? help";
 const HELP: &str = "\
 space        play or pause
 . and ,      one generation on, or back
@@ -59,7 +60,7 @@ impl Screen<'_> {
         }
         board::draw(&present.pattern, &self.camera, &self.cursor, frame.buffer_mut());
 
-        let lines = [self.status_line(&present, &activity, &title), self.last_line()];
+        let lines = [self.status_line(&present, &activity, &title), self.last_line(&present)];
         let rows_below_board = frame.area().rows().skip(self.camera.area.height.into());
         for (line, row) in lines.into_iter().zip(rows_below_board) {
             frame.render_widget(line, row);
@@ -79,9 +80,14 @@ impl Screen<'_> {
         Line::from(printable(&text)).reversed()
     }
 
-    fn last_line(&self) -> Line<'static> {
+    fn last_line(&self, present: &Snapshot) -> Line<'static> {
         let text = match &self.prompt {
             Some(prompt) => prompt.to_string(),
+            None if self.message.is_empty()
+                && present.bounds.as_ref().is_some_and(|bounds| !self.camera.shows_some_of(bounds)) =>
+            {
+                OUT_OF_SIGHT.into()
+            }
             None if self.message.is_empty() => HINT.into(),
             None => self.message.clone(),
         };

@@ -40,6 +40,8 @@ pub(crate) struct Choices {
     pub assumed_rule: Option<Rule>,
     /// Where `.rule` files are sought first.
     pub folders: Vec<PathBuf>,
+    /// Rules that are at hand without a folder.
+    pub rule_files: Vec<Bundled>,
     /// The key of a format.
     pub format: Option<String>,
     /// The format that text with no mark is expected to have.
@@ -102,7 +104,11 @@ impl Draft {
             is_format_forced: false,
             board: None,
             size: None,
-            library: Library { bundled: Vec::new(), folders: choice.folders.clone() },
+            library: Library {
+                bundled: Vec::new(),
+                given: choice.rule_files.clone(),
+                folders: choice.folders.clone(),
+            },
             generation: BigUint::ZERO,
             generations_to_run: None,
             notes: Notes::default(),
@@ -159,7 +165,7 @@ impl Draft {
     pub fn bundle_text(&mut self, line: usize, text: String) {
         let heading = text.lines().next().unwrap_or_default();
         let name = heading.split_whitespace().nth(1).unwrap_or_default().into();
-        self.bundle(Bundled { name, text, file: None, lines_before: line - 1 });
+        self.bundle(Bundled { name, text: text.into(), file: None, lines_before: line - 1 });
     }
 
     /// The rule to read the cells in: the caller's, or else the file's, or else Conway's.

@@ -15,7 +15,7 @@ use crate::base::message::quoted;
 use crate::base::platform::files::{self, SizeLimit};
 use crate::base::text::{did_you_mean, parse_size};
 use crate::pattern::{Cells, Pattern, Rows, Soup, placed};
-use crate::rule::Rule;
+use crate::rule::{Bundled, Rule};
 use soup::Symmetry;
 
 const FILE_LIMIT: SizeLimit = SizeLimit { bytes: 4 << 30, in_words: "4 GiB, the limit for a file" };
@@ -60,6 +60,21 @@ impl Loader {
     #[must_use]
     pub fn rules_dir(mut self, folder: impl Into<PathBuf>) -> Self {
         self.choices.folders.push(folder.into());
+        self
+    }
+
+    /// Adds the rule `name` from the contents of its `.rule` file. It comes before any folder, and replaces an earlier
+    /// one of that name. A mistake in it is reported when the rule is used.
+    #[must_use]
+    pub fn rule_file(mut self, name: &str, contents: &[u8]) -> Self {
+        let text = crate::base::text::decode(contents).as_ref().into();
+        self.choices.rule_files.retain(|rule| !rule.name.eq_ignore_ascii_case(name));
+        self.choices.rule_files.push(Bundled {
+            name: name.into(),
+            text,
+            file: Some(format!("{name}.rule")),
+            lines_before: 0,
+        });
         self
     }
 

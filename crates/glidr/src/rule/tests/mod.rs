@@ -173,8 +173,8 @@ fn the_corners_of_the_notation_mean_what_they_do_in_golly() {
 #[test]
 fn a_rules_name_has_no_control_characters() {
     let name = "Odd\u{1b}[2J";
-    let bundled = Bundled { name: name.into(), text: table_with(1), file: None, lines_before: 0 };
-    let odd = Rule::read(name, &Library { bundled: vec![bundled], folders: Vec::new() }).unwrap();
+    let bundled = Bundled { name: name.into(), text: table_with(1).into(), file: None, lines_before: 0 };
+    let odd = Rule::read(name, &Library { bundled: vec![bundled], ..Library::default() }).unwrap();
     assert_eq!(odd.to_string(), "Odd\u{fffd}[2J");
 }
 
@@ -194,8 +194,8 @@ fn table_with(result: u8) -> String {
 #[test]
 fn rules_are_equal_if_name_meaning_and_grid_are() {
     let bundled = |text: String| {
-        let bundled = vec![Bundled { name: "Mine".into(), text, file: None, lines_before: 0 }];
-        Rule::read("Mine", &Library { bundled, folders: Vec::new() }).unwrap()
+        let bundled = vec![Bundled { name: "Mine".into(), text: text.into(), file: None, lines_before: 0 }];
+        Rule::read("Mine", &Library { bundled, ..Library::default() }).unwrap()
     };
     assert_eq!(bundled(table_with(2)), bundled(table_with(2) + "@COLORS\n1 2 3 4"));
     assert_ne!(bundled(table_with(2)), bundled(table_with(0)));
@@ -210,7 +210,7 @@ fn a_file_hides_a_well_known_name_but_never_a_rule_string() {
     for name in ["seeds.rule", "b3s23.rule"] {
         std::fs::write(folder.path().join(name), table_with(2)).unwrap();
     }
-    let library = Library { bundled: Vec::new(), folders: vec![folder.path().into()] };
+    let library = Library { folders: vec![folder.path().into()], ..Library::default() };
     assert_eq!(Rule::read("Seeds", &library).unwrap().states(), 3);
     assert_eq!(Rule::read("b3s23", &library).unwrap(), Rule::default());
 }
@@ -219,7 +219,7 @@ fn a_file_hides_a_well_known_name_but_never_a_rule_string() {
 fn a_rule_file_past_the_limit_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     File::create(folder.path().join("Huge.rule")).unwrap().set_len((64 << 20) + 1).unwrap();
-    let library = Library { bundled: Vec::new(), folders: vec![folder.path().into()] };
+    let library = Library { folders: vec![folder.path().into()], ..Library::default() };
     let error = Rule::read("Huge", &library).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TooLarge);
     assert!(error.file().unwrap().ends_with("Huge.rule"), "{error}");

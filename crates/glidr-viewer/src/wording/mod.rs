@@ -1,8 +1,11 @@
 //! Counts and findings in words. The command prints the same words as the viewers show.
 
+mod rule;
+
 use std::fmt::Display;
 
 use glidr::{Growth, Identity, Kind, Limit, Rule};
+pub(crate) use rule::rule_in_words;
 
 /// A count with commas between the thousands.
 pub fn grouped(count: impl Display) -> String {

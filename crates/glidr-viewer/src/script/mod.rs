@@ -1,0 +1,113 @@
+//! LifeViewer's commands, which stand in a pattern's comments between `[[` and `]]`.
+//!
+//! They are of two kinds. The *looks* are colours and labels, which the page paints. The *tour* is the speed and the
+//! camera through time, which the session follows as it plays.
+
+mod parse;
+#[cfg(test)]
+mod tests;
+mod themes;
+mod tour;
+
+use std::collections::BTreeMap;
+
+use glidr::{BigInt, Pattern};
+use serde::Serialize;
+
+pub(crate) use tour::{Tour, View, Waypoint};
+
+#[derive(Clone, Default)]
+pub(crate) struct Script {
+    pub looks: Looks,
+    pub tour: Tour,
+}
+
+#[derive(Clone, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Looks {
+    /// All that stands between the brackets.
+    pub source: String,
+    pub autostart: bool,
+    pub autofit: bool,
+    /// Whether there are lines between the cells, if the script says.
+    pub grid: Option<bool>,
+    /// Of an embedded viewer, in pixels.
+    pub size: [Option<u32>; 2],
+    /// Colours of CSS, by a state's number or by LifeViewer's name for what they paint, such as `BACKGROUND`.
+    pub colours: BTreeMap<String, String>,
+    pub labels: Vec<Label>,
+    /// The cell from which labels count: the top-left corner of the pattern as it was opened.
+    pub corner: [String; 2],
+}
+
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Label {
+    pub text: String,
+    pub place: [f64; 2],
+    /// The zoom at which it has its size, as a power of two.
+    pub zoom: f64,
+    pub size: f64,
+    pub is_fixed_size: bool,
+    pub colour: Option<String>,
+    /// The first and the last generation in which it is shown.
+    pub times: Option<[f64; 2]>,
+    /// In cells a generation.
+    pub velocity: [f64; 2],
+}
+
+impl Script {
+    /// With a sentence about each command that could not be followed.
+    pub fn of(pattern: &Pattern) -> (Self, Vec<String>) {
+        let (_, source) = split_comments(pattern);
+        let (mut script, warnings) = parse::commands(&source);
+        let corner = pattern.bounds().map_or_else(<[BigInt; 2]>::default, |bounds| [bounds.x, bounds.y]);
+        script.looks.corner = corner.map(|at| at.to_string());
+        script.looks.source = source;
+        (script, warnings)
+    }
+
+    /// What still holds after an edit, which begins another timeline.
+    pub fn without_tour(&self) -> Self {
+        let looks = Looks { source: String::new(), autostart: false, autofit: false, ..self.looks.clone() };
+        Self { looks, tour: Tour::default() }
+    }
+}
+
+/// The comments that are for people, and the commands.
+pub(crate) fn split_comments(pattern: &Pattern) -> (String, String) {
+    let comments = pattern.comments().join("\n");
+    let mut rest = comments.as_str();
+    let mut prose = String::new();
+    let mut commands = Vec::new();
+    while let Some((before, after)) = rest.split_once("[[")
+        && let Some(end) = end_of_commands(after)
+    {
+        prose += before;
+        // A wiki's link has the same brackets, but no blank within them.
+        if after.starts_with(char::is_whitespace) {
+            commands.push(after[..end].trim().replace('\n', " "));
+            rest = after[end + "]]".len()..].trim_start_matches(' ');
+            rest = rest
+                .strip_prefix('\n')
+                .filter(|_| before.is_empty() || before.ends_with('\n'))
+                .unwrap_or(rest);
+        } else {
+            prose += "[[";
+            rest = after;
+        }
+    }
+    ((prose + rest).trim_end().into(), commands.join(" "))
+}
+
+/// Where the closing brackets are. Those in quotes do not count.
+fn end_of_commands(text: &str) -> Option<usize> {
+    let mut is_quoted = false;
+    let closes = |&(index, symbol): &(usize, char)| {
+        is_quoted = (is_quoted != (symbol == '"' && !text[..index].ends_with('\\'))) && symbol != '\n';
+        !is_quoted && text[index..].starts_with("]]")
+    };
+    text.char_indices().find(closes).map(|(index, _)| index)
+}
