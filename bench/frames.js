@@ -7,6 +7,8 @@ import { launchBrowser, openViewer } from "../tests/viewer/harness.js";
  * @property {string} name
  * @property {string[]} viewArguments
  * @property {number} [zoom] By default the whole pattern is in view.
+ * @property {boolean} [pans] The camera goes round in a circle.
+ * @property {string} [transport] By default it is that of `glidr view`.
  * @property {number} [sweepsTo] The camera goes to this zoom and back.
  */
 
@@ -17,6 +19,15 @@ const GALAXY = `${process.env.GOLLY_DIR ?? "/usr/share/golly"}/Patterns/HashLife
 
 /** @type {Scene[]} */
 const SCENES = [
+  { name: "Gosper's gun playing", viewArguments: ["gosper-gun"] },
+  { name: "The same on the static site", viewArguments: ["gosper-gun"], transport: "site" },
+  { name: "metapixel-galaxy, panning at 16 cells a pixel", viewArguments: [GALAXY, "--paused"], zoom: -4, pans: true },
+  {
+    name: "2048² soup, panning at a cell a pixel",
+    viewArguments: ["random:2048x2048", "--paused"],
+    zoom: 0,
+    pans: true,
+  },
   { name: "2048² soup playing, all in view", viewArguments: ["random:2048x2048"] },
   { name: "2048² soup playing, a cell a pixel", viewArguments: ["random:2048x2048"], zoom: 0 },
   { name: "2048² soup playing, 4 pixels a cell", viewArguments: ["random:2048x2048"], zoom: 2 },
@@ -32,9 +43,10 @@ const SCENES = [
  * @param {{scene: Scene, duration: number, speed: number}} job
  */
 async function record({ scene, duration, speed }) {
+  const PIXELS_A_FRAME = 6;
   const { viewer } = window;
   const { camera, board } = viewer;
-  const zoomTo = (zoom) => viewer.steer(camera.middle, camera.middle, zoom - camera.zoom, 0);
+  const zoomTo = (zoom) => viewer.framing.steer(camera.middle, camera.middle, zoom - camera.zoom, 0);
   await viewer.send({ speed });
   zoomTo(scene.zoom ?? camera.zoom);
 
@@ -47,6 +59,15 @@ async function record({ scene, duration, speed }) {
     if (scene.sweepsTo !== undefined) {
       const share = Math.sin((Math.PI * (now - start)) / duration);
       zoomTo(firstZoom + (scene.sweepsTo - firstZoom) * share);
+    }
+    if (scene.pans) {
+      const angle = (2 * Math.PI * (now - start)) / duration;
+      viewer.framing.steer(
+        [0, 0],
+        [Math.cos(angle), Math.sin(angle)].map((share) => share * PIXELS_A_FRAME),
+        0,
+        0,
+      );
     }
     const frameBefore = board.frame;
     now = await new Promise(requestAnimationFrame);
@@ -70,7 +91,10 @@ function summary(times) {
 const browser = await launchBrowser();
 console.log("| Scene | Between paintings | Between new frames |\n|---|---|---|");
 for (const scene of SCENES) {
-  const { page, close } = await openViewer(browser, scene.viewArguments, { viewport: SCREEN });
+  const { page, close } = await openViewer(browser, scene.viewArguments, {
+    viewport: SCREEN,
+    transport: scene.transport,
+  });
   const { paintings, newFrames } = await page.evaluate(record, { scene, duration: DURATION_MS, speed: SIXTY_A_SECOND });
   console.log(`| ${scene.name} | ${summary(paintings)} | ${summary(newFrames)} |`);
   await close();

@@ -5,8 +5,8 @@
 With --write, it also puts them in place, draws the charts, and writes the README's headline figures.
 
 It needs cargo, g++, pip, GNU time, and Golly with its patterns (Debian: golly, time), on x86-64.
-The tables `frames` and `site` also need Chromium and `npm ci`, `site` needs `npm run build`, and `python` needs
-the Python package.
+The tables `frames` and `site` also need Chromium and `npm ci`, `site` needs `npm run build`, and `python` and
+`scripts` need the Python package.
 """
 
 import argparse
@@ -235,6 +235,10 @@ def python() -> Iterator[str]:
     yield timed(sys.executable, HERE / "arrays.py").output.strip()
 
 
+def scripts() -> Iterator[str]:
+    yield timed(sys.executable, HERE / "scripts.py").output.strip()
+
+
 def machine() -> Iterator[str]:
     processor = dict(re.findall(r"^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
     flags = processor["flags"].split()
@@ -258,6 +262,7 @@ TABLES: dict[str, Callable[[], Iterator[str]]] = {
     "threads": threads,
     "reading": reading,
     "python": python,
+    "scripts": scripts,
     "frames": frames,
     "site": site,
     "sparse": sparse.table,

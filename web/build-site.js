@@ -16,6 +16,8 @@ const FLAGS = [
   "-C target-feature=+simd128",
   "--cfg glidr_host_clock",
   "-C link-arg=--compress-relocations",
+  // HashLife takes up to 4 KiB for each level of its tree.
+  `-C link-arg=-zstack-size=${3 << 20}`,
   // Code that is optimised for size would otherwise call even the smallest function of an iterator.
   "-C llvm-args=-inline-threshold=45",
 ];

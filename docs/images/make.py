@@ -1,6 +1,6 @@
 """Makes the manual's pictures: `python3 docs/images/make.py`. bench/run.py makes the charts of speeds.
 
-It needs a release build, and for the screenshots Chromium, tmux and `npm ci`.
+It needs a release build, and for the screenshots Chromium, tmux, `npm ci` and `npm run build`.
 """
 
 import shlex

@@ -1,11 +1,11 @@
-// Makes the manual's pictures of the two viewers. make.py calls it.
+// Makes the manual's pictures of the viewers. make.py calls it.
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { eventually, GLIDR, launchBrowser, openViewer } from "../../tests/viewer/harness.js";
+import { eventually, GLIDR, launchBrowser, openViewer, startSite } from "../../tests/viewer/harness.js";
 
 const GENERATIONS = 150;
 const WINDOW = { width: 1100, height: 620 };
@@ -58,7 +58,18 @@ async function photographTerminal(browser) {
   await screen.screenshot({ path: pathOf("terminal.png") });
 }
 
+/** @param {import("playwright-core").Browser} browser */
+async function photographTour(browser) {
+  const site = await startSite();
+  const page = await browser.newPage({ viewport: { width: 700, height: 1020 } });
+  await page.goto(`${site.address}tour.html`);
+  await page.getByText(/Generation 1\d · 5 cells/).waitFor();
+  await page.screenshot({ path: pathOf("tour.png") });
+  site.stop();
+}
+
 const browser = await launchBrowser();
 await photographPage(browser);
 await photographTerminal(browser);
+await photographTour(browser);
 await browser.close();

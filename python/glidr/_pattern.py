@@ -7,7 +7,18 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, final
 
 from . import _native
-from ._arguments import Count, Rectangle, StrPath, count, most_generations, positive, rectangle, rule_bearer, warn, whole
+from ._arguments import (
+    Count,
+    Rectangle,
+    StrPath,
+    count,
+    most_generations,
+    positive,
+    rectangle,
+    rule_bearer,
+    warn,
+    whole,
+)
 from ._arrays import as_cells, as_counts, as_states, states_of
 from ._identity import Identity
 from ._image import Image, draw

@@ -3,7 +3,7 @@
 They are sought in isotropic rules with two states and no B0.
 
 Every function takes `count`, for several different patterns, `timeout` in seconds, `threads`, and `memory` in bytes.
-If the time runs out first, it raises `Timeout`.
+If the time runs out first, it raises `Timeout`. A `MemoryError` has a `finding` too, if something had been found.
 
 The first four can be told what is known of the answer:
 
@@ -24,7 +24,17 @@ from ._arguments import StrPath, positive, rule_bearer, whole
 from ._pattern import Pattern, load
 from ._signals import unwinding_on_signals
 
-__all__ = ["Finding", "Timeout", "catalysts", "oscillator", "predecessor", "rule", "spaceship", "still_life", "synthesis"]
+__all__ = [
+    "Finding",
+    "Timeout",
+    "catalysts",
+    "oscillator",
+    "predecessor",
+    "rule",
+    "spaceship",
+    "still_life",
+    "synthesis",
+]
 
 
 @dataclass(frozen=True)
@@ -202,7 +212,9 @@ def synthesis(
 
     Each meets the reaction within `window` generations of its start.
     """
-    finder = _native.Finder.synthesis(target._core, positive("gliders", gliders, bits=32), whole("window", window, bits=32))
+    finder = _native.Finder.synthesis(
+        target._core, positive("gliders", gliders, bits=32), whole("window", window, bits=32)
+    )
     return _find(finder, count, timeout, threads, memory)
 
 
@@ -270,11 +282,14 @@ def _within_room(finder: _native.Finder, width: int | None, size: tuple[int, int
 
 def _find(finder: _native.Finder, count: int, timeout: float, threads: int | None, memory: int | None) -> Finding:
     with unwinding_on_signals():
-        outcome, patterns, orphan, partial, continuation, is_stopped = finder.find(
+        (outcome, patterns, orphan, partial, continuation, is_stopped), failure = finder.find(
             whole("count", count, least=1), timeout, positive("threads", threads), positive("memory", memory)
         )
     longest = Pattern._of(partial) if partial else None
     finding = Finding(outcome, tuple(map(Pattern._of, patterns)), orphan, longest, continuation)
+    if failure:
+        vars(failure)["finding"] = finding
+        raise failure
     if is_stopped:
         raise Timeout(finding)
     return finding

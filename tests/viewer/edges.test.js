@@ -100,7 +100,11 @@ scenario("far triangles are drawn as near ones are", ["--paused"], async ({ page
   async function pictureAt(x, y) {
     await setLink(page, `pattern=${encodeURIComponent(`#CXRLE Pos=${x},${y}\n2o$2bo!`)}&rule=${TRIANGLES}&paused`);
     await until(`viewer.board.frame?.x === '${x}' && viewer.board.frame.y === '${y}' && !viewer.camera.goal`);
-    await page.evaluate(() => new Promise(requestAnimationFrame));
+    await until(`viewer.status.bounds[1] === '${y}' && viewer.camera.shows(viewer.status.bounds)`);
+    await page.evaluate(async () => {
+      window.viewer.requestPaint();
+      await new Promise(requestAnimationFrame);
+    });
     return page.evaluate(() => window.viewer.board.canvas.toDataURL());
   }
   const near = await pictureAt(0n, 0n);
@@ -129,7 +133,7 @@ scenario(
     await user.press("Follow the pattern");
     await user.press("Fit the pattern");
     await user.until("!viewer.camera.goal && viewer.camera.zoom >= 4");
-    await user.page.evaluate("viewer.follows = false; viewer.camera.fit(['45', '0', '1', '1'], 0)");
+    await user.page.evaluate("viewer.framing.follows = false; viewer.camera.fit(['45', '0', '1', '1'], 0)");
     await user.until(() => {
       const { counts } = window.viewer.board;
       return counts?.samples[-counts.y * counts.width + 49 - counts.x] === 1;
@@ -282,8 +286,8 @@ scenario("a link's jump can be paused, and can be vast", ["--paused"], async ({ 
   await until("viewer.status.target === null");
   assert.equal(await page.evaluate("viewer.send({ select: null }).then(() => viewer.status.playing)"), false);
 
-  await setLink(page, "pattern=gosper-gun&generation=2^200&paused");
-  await until(`viewer.status.generation === '${2n ** 200n}'`);
+  await setLink(page, "pattern=gosper-gun&generation=2^500&paused");
+  await until(`viewer.status.generation === '${2n ** 500n}'`);
 });
 
 scenario(

@@ -60,8 +60,8 @@ export async function embed(frame, text) {
   });
 
   viewer.measure();
-  if (viewer.about.looks.autostart && !matchMedia("(prefers-reduced-motion)").matches) await viewer.send("play");
-  viewer.showNewPattern();
+  if (viewer.startsItself) await viewer.send("play");
+  viewer.framing.showNewPattern();
   restOutOfSight(viewer, frame);
 }
 

@@ -74,7 +74,7 @@ async function pasteInMiddle(viewer, text) {
   const [x, y] = camera.cellAt(camera.middle);
   if (!(await viewer.send({ edit: { paste: { text, x, y } } }))) return;
   viewer.tool = "select";
-  viewer.follows = false;
+  viewer.framing.follows = false;
   const { selection } = viewer.status;
   if (selection && isLargerThanScreen(camera, selection)) camera.fit(selection, PASTE_GLIDE_MS);
   viewer.requestPaint();

@@ -27,9 +27,8 @@ export async function replacePattern(viewer, command, afterwards = {}) {
   }
   closeDialogs();
   viewer.tool = viewer.status.bounds ? "pan" : "draw";
-  const startsItself = viewer.about.looks.autostart && !matchMedia("(prefers-reduced-motion)").matches;
-  if (afterwards.plays ?? startsItself) await viewer.send("play");
-  viewer.showNewPattern();
+  if (afterwards.plays ?? viewer.startsItself) await viewer.send("play");
+  viewer.framing.showNewPattern();
   return true;
 }
 

@@ -85,7 +85,7 @@ async function goOn(viewer, generation, paused) {
   const hasTurnedAway = viewer.status.edition !== edition || viewer.status.generation !== goal;
   if (hasTurnedAway) return;
   if (!paused) await viewer.send("play");
-  viewer.showNewPattern();
+  viewer.framing.showNewPattern();
 }
 
 /** @param {Viewer} viewer */

@@ -56,7 +56,7 @@ await recallRules(viewer);
 if (edits) await viewer.send({ restore: edits });
 if (!link.compact) keepEdits(viewer);
 element("loading").hidden = true;
-viewer.showNewPattern();
+viewer.framing.showNewPattern();
 viewer.start();
 if (edits?.hash !== location.hash) {
   openLink(viewer).then(

@@ -63,6 +63,6 @@ async function changeGrid(viewer, world) {
   const [width, height] = sides.map((side, axis) => side ?? roomySide(axis));
   const twist = world.value === "K" ? "*" : "";
   const rule = world.value ? `${plainRule}:${world.value}${width}${twist},${height}` : plainRule;
-  if (await viewer.send({ edit: { rule } }, { withConsent: { edit: { rule_anyway: rule } } })) viewer.fit(0);
+  if (await viewer.send({ edit: { rule } }, { withConsent: { edit: { rule_anyway: rule } } })) viewer.framing.fit(0);
   else showAbout(viewer.about);
 }

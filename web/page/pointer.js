@@ -74,7 +74,7 @@ function connectGestures(viewer) {
     pending = null;
     const movesCamera = pointers.size > 1 || event.button !== MAIN_BUTTON || viewer.tool === "pan";
     if (movesCamera) return;
-    viewer.follows = false;
+    viewer.framing.follows = false;
     pending = { pointerId: event.pointerId, start: pixelOf(event) };
     if (event.pointerType === "touch") setTimeout(beginPendingDrag, SECOND_FINGER_MS);
     else beginPendingDrag();
@@ -105,7 +105,7 @@ function connectGestures(viewer) {
  */
 function panAndPinch(viewer, before, after) {
   const zoomBy = Math.log2(spreadOf(after) / spreadOf(before));
-  viewer.steer(middleOf(before), middleOf(after), zoomBy, 0);
+  viewer.framing.steer(middleOf(before), middleOf(after), zoomBy, 0);
 }
 
 /** @param {number[][]} pixels */
@@ -134,7 +134,7 @@ function turnWheel(viewer, event) {
   if (event.deltaMode !== WheelEvent.DOM_DELTA_PIXEL) pixels *= WHEEL_PIXELS_PER_LINE;
   if (event.ctrlKey) pixels *= PINCH_GAIN;
   const zoomBy = clamp(-pixels / WHEEL_PIXELS_PER_ZOOM_LEVEL, -1, 1);
-  viewer.steer(pixelOf(event), pixelOf(event), zoomBy, WHEEL_GLIDE_MS);
+  viewer.framing.steer(pixelOf(event), pixelOf(event), zoomBy, WHEEL_GLIDE_MS);
 }
 
 /**

@@ -46,10 +46,6 @@ source: string, autostart: boolean, autofit: boolean,
  */
 grid: boolean | null, 
 /**
- * Of an embedded viewer, in pixels.
- */
-size: [number | null, number | null], 
-/**
  * Colours of CSS, by a state's number or by LifeViewer's name for what they paint, such as `BACKGROUND`.
  */
 colours: { [key in string]: string }, labels: Array<Label>, 

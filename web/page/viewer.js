@@ -6,7 +6,7 @@
 import { unpack } from "./api.js";
 import { Board } from "./board.js";
 import { Camera, GREATEST_LAG } from "./camera.js";
-import { EMPTY_VIEW, mayCrossSeam, rectangleToFit } from "./framing.js";
+import { Framing } from "./framing.js";
 import { LATTICES } from "./lattice.js";
 import { paletteOf } from "./palette.js";
 
@@ -42,15 +42,9 @@ const MARGIN = 24;
 /** With a second request under way, the session draws while the page paints. */
 const MOST_FRAME_REQUESTS = 2;
 
-const FOLLOW_GLIDE_MS = 250;
-const TOUR_GLIDE_MS = 50;
-/** Values for the zoom down to which the camera follows the pattern. */
-const NEVER = Infinity;
-const WHILE_CELLS_ARE_LEGIBLE = Math.log2(5);
-const ALWAYS = -Infinity;
-
 export class Viewer {
   camera = new Camera();
+  framing = new Framing(this);
   /** @type {Tool} */
   tool = "pan";
   /** The state that is drawn. */
@@ -58,16 +52,11 @@ export class Viewer {
   /** Whether the last command failed for lack of a rule's file. */
   lacksRule = false;
 
-  /** Whether the camera goes where the pattern's script says, which it does until the user moves it. */
-  #isOnTour = false;
   #animationFrame = 0;
   #isOutOfTouch = false;
   /** @type {{about: object, theme: string, palette: import("./palette.js").Palette} | null} */
   #colours = null;
 
-  #followsDownToZoom = NEVER;
-  /** Whether the user has chosen the zoom, which following then keeps. */
-  #holdsZoom = false;
   /** @type {(() => void)[]} */
   #waitingForArrival = [];
   /** @type {(() => void)[]} */
@@ -118,18 +107,13 @@ export class Viewer {
     return this.#colours.palette;
   }
 
+  /** Whether the pattern's script asks to play at once, and the user does not mind motion. */
+  get startsItself() {
+    return this.about.looks.autostart && !matchMedia("(prefers-reduced-motion)").matches;
+  }
+
   get isMoving() {
     return this.status.playing || this.status.target !== null;
-  }
-
-  get follows() {
-    return this.#followsDownToZoom !== NEVER;
-  }
-
-  set follows(follows) {
-    this.#isOnTour = false;
-    this.#followsDownToZoom = follows ? ALWAYS : NEVER;
-    this.#followPattern();
   }
 
   /** Starts the loop. */
@@ -195,47 +179,6 @@ export class Viewer {
     if (this.status.target !== null) await new Promise((resolve) => this.#waitingForArrival.push(() => resolve(null)));
   }
 
-  /** Fits a new pattern, or shows it as its script says. If it plays on the plane, it is kept in view for as long as its cells stay easy to see. */
-  showNewPattern() {
-    this.fit(0);
-    const isBounded = this.about.sides.some(Boolean);
-    this.#followsDownToZoom = this.status.playing && !isBounded ? WHILE_CELLS_ARE_LEGIBLE : NEVER;
-    if (this.about.looks.autofit) this.follows = true;
-    else this.joinTour();
-  }
-
-  /** Gives the camera back to the pattern's script, and says whether there is one that moves it. */
-  joinTour() {
-    if (!this.status.view || this.about.looks.autofit) return false;
-    this.follows = false;
-    this.#isOnTour = true;
-    this.#followTour(0);
-    return true;
-  }
-
-  /** @param {number} time Of the glide, in ms. */
-  fit(time) {
-    this.#holdsZoom = false;
-    this.#isOnTour = false;
-    this.camera.fit(rectangleToFit(this.status.bounds, this.about.sides), time);
-    this.requestPaint();
-  }
-
-  /**
-   * Moves the camera at the user's wish, which ends following, unless it only zooms and the user had asked to follow.
-   * @type {Camera["move"]}
-   */
-  steer(from, to, zoomBy, time) {
-    if (zoomBy !== 0) this.#holdsZoom = true;
-    if (zoomBy !== 0 && this.#followsDownToZoom === ALWAYS) {
-      this.camera.move(this.camera.middle, this.camera.middle, zoomBy, time);
-    } else {
-      this.follows = false;
-      this.camera.move(from, to, zoomBy, time);
-    }
-    this.requestPaint();
-  }
-
   measure() {
     const { clientWidth, clientHeight } = this.board.canvas;
     this.camera.size = [Math.max(1, clientWidth), Math.max(1, clientHeight)];
@@ -295,41 +238,24 @@ export class Viewer {
     if (hasRestarted) this.#greetNewProgram(this.status.safety !== "saved");
     this.status = status;
     if (status.target === null) for (const resolve of this.#waitingForArrival.splice(0)) resolve();
-    this.#followPattern();
+    this.framing.keepUp();
   }
 
   /** @param {boolean} hadEdits */
   async #greetNewProgram(hadEdits) {
     this.#received = { viewport: "", time: 0, revision: -1 };
     await this.send("greet");
-    this.showNewPattern();
+    this.framing.showNewPattern();
     const rescue = hadEdits ? " Unless the last one was killed, it has put your edits in a file, and said which." : "";
     this.messenger.tellTrouble(
       `glidr view was started again, with ${this.about.title} in place of the last pattern.${rescue}`,
     );
   }
 
-  #followPattern() {
-    if (this.#isOnTour) this.#followTour(TOUR_GLIDE_MS);
-    if (this.camera.zoom < this.#followsDownToZoom) this.#followsDownToZoom = NEVER;
-    const { bounds } = this.status;
-    const { sides } = this.about;
-    if (!this.follows || !bounds) return;
-    const home = rectangleToFit(this.about.home, sides);
-    const showsWholeGrid = sides.every(Boolean) && home !== this.about.home && !this.#holdsZoom;
-    if (showsWholeGrid) this.camera.follow(home, FOLLOW_GLIDE_MS, false);
-    else if (!mayCrossSeam(bounds, sides)) this.camera.follow(bounds, FOLLOW_GLIDE_MS, this.#holdsZoom);
-  }
-
-  /** @param {number} time Of the glide, in ms. */
-  #followTour(time) {
-    if (this.status.view) this.camera.look(this.about.home ?? EMPTY_VIEW, this.status.view, time);
-  }
-
   /** @param {number} now */
   async #refreshFrame(now) {
     // A followed pattern may have gone far, so the session centres the frame on it.
-    const follows = this.follows && this.isMoving && !this.about.sides.some(Boolean);
+    const follows = this.framing.follows && this.isMoving && !this.about.sides.some(Boolean);
     const viewport = {
       ...this.camera.viewport(MARGIN + (follows ? GREATEST_LAG * Math.max(...this.camera.size) : 0)),
       follows,

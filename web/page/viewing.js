@@ -57,7 +57,7 @@ function timeActions(viewer) {
     await viewer.send("reset");
     await viewer.arrival();
     const { bounds } = viewer.status;
-    if (!viewer.joinTour() && bounds && !viewer.camera.shows(bounds)) viewer.fit(GLIDE_MS);
+    if (!viewer.framing.joinTour() && bounds && !viewer.camera.shows(bounds)) viewer.framing.fit(GLIDE_MS);
   }
 
   return {
@@ -89,7 +89,7 @@ function cameraActions(viewer) {
   /** @param {number} levels */
   function zoomIn(levels) {
     const { middle } = viewer.camera;
-    viewer.steer(middle, middle, levels, GLIDE_MS);
+    viewer.framing.steer(middle, middle, levels, GLIDE_MS);
   }
 
   /**
@@ -100,7 +100,7 @@ function cameraActions(viewer) {
     if (viewer.status.selection && !viewer.isFramed)
       return viewer.send({ edit: { move: { dx: String(dx), dy: String(dy) } } });
     const [x, y] = viewer.camera.middle;
-    return viewer.steer([x + PAN_PIXELS * dx, y + PAN_PIXELS * dy], [x, y], 0, GLIDE_MS);
+    return viewer.framing.steer([x + PAN_PIXELS * dx, y + PAN_PIXELS * dy], [x, y], 0, GLIDE_MS);
   }
 
   const { board, camera } = viewer;
@@ -114,12 +114,12 @@ function cameraActions(viewer) {
   return {
     nearer: { label: "Zoom in", keys: ["+", "="], run: () => zoomIn(1) },
     further: { label: "Zoom out", keys: ["-", "_"], run: () => zoomIn(-1) },
-    fit: { label: "Fit the pattern", keys: ["F"], run: () => viewer.fit(GLIDE_MS) },
+    fit: { label: "Fit the pattern", keys: ["F"], run: () => viewer.framing.fit(GLIDE_MS) },
     follow: {
       label: "Follow the pattern",
       keys: ["T"],
-      run: () => (viewer.follows = !viewer.follows),
-      isOn: () => viewer.follows,
+      run: () => (viewer.framing.follows = !viewer.framing.follows),
+      isOn: () => viewer.framing.follows,
     },
     ages: {
       label: "Colours by age",

@@ -82,7 +82,10 @@ export function connect() {
 
   return async (route, question, signal) => {
     engine ??= compileEngine();
-    const module = await engine;
+    const module = await engine.catch((error) => {
+      engine = undefined;
+      throw error;
+    });
     const name = question instanceof File ? question.name : "";
     const body = question instanceof File ? await question.arrayBuffer() : bytesOf(question);
     session ??= new SessionWorker(module);

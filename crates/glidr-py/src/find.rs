@@ -122,7 +122,7 @@ impl Finder {
         timeout: f64,
         threads: Option<usize>,
         memory: Option<usize>,
-    ) -> PyResult<Finding> {
+    ) -> PyResult<(Finding, Option<PyErr>)> {
         let finder =
             self.inner.clone().count(count).time(seconds(timeout)?).options(options(threads, memory));
         let mut state = None;
@@ -138,13 +138,14 @@ impl Finder {
         }
         let finding = finding?;
         let patterns = finding.patterns.into_iter().map(Pattern::from).collect();
-        Ok((
+        let found = (
             finding.outcome.to_string(),
             patterns,
             finding.orphan,
             finding.partial.map(Pattern::from),
             finding.continuation.map(|picture| picture.to_string()),
             finding.is_stopped,
-        ))
+        );
+        Ok((found, finding.failure.map(raised)))
     }
 }

@@ -4,6 +4,7 @@ mod boards;
 mod collide;
 mod errors;
 mod find;
+mod golly;
 mod identify;
 mod interrupts;
 mod pattern;
@@ -16,7 +17,7 @@ mod values;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use glidr::{BigUint, Destination};
+use glidr::{BigUint, Destination, Output};
 use pyo3::prelude::*;
 
 use errors::raised;
@@ -25,6 +26,12 @@ use errors::raised;
 #[pyfunction]
 fn write(py: Python, path: PathBuf, contents: &[u8]) -> PyResult<()> {
     py.detach(|| Destination::new(path)?.save(contents)).map_err(raised)
+}
+
+/// Fails if no pattern could be saved there.
+#[pyfunction]
+fn check_output(path: PathBuf) -> PyResult<()> {
+    Output::new(path).map(drop).map_err(raised)
 }
 
 /// Such as "1e12".
@@ -49,6 +56,7 @@ fn native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<search::CensusRun>()?;
     module.add_class::<search::Search>()?;
     module.add_class::<rule::RulesBetween>()?;
+    golly::add_to(module)?;
     module.add_function(wrap_pyfunction!(collide::collide, module)?)?;
     module.add_function(wrap_pyfunction!(identify::identify, module)?)?;
     module.add_function(wrap_pyfunction!(identify::identify_all, module)?)?;
@@ -56,6 +64,7 @@ fn native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(rule::states_of_rule, module)?)?;
     module.add_function(wrap_pyfunction!(rule::transitions_of_rule, module)?)?;
     module.add_function(wrap_pyfunction!(parse_count, module)?)?;
+    module.add_function(wrap_pyfunction!(check_output, module)?)?;
     module.add_function(wrap_pyfunction!(write, module)?)?;
     module.add_function(wrap_pyfunction!(command, module)?)
 }

@@ -118,6 +118,11 @@ impl Pattern {
         Ok(glidr::Pattern::empty(&rule).into())
     }
 
+    /// An empty pattern in its rule.
+    fn blank(&self) -> Self {
+        glidr::Pattern::empty(self.inner.rule()).into()
+    }
+
     #[staticmethod]
     fn read(py: Python, file: &[u8]) -> PyResult<Self> {
         let loaded = py.detach(|| Loader::new().read(file)).map_err(raised)?;

@@ -29,8 +29,10 @@ pub(crate) fn open_file(host: &impl Host, name: String, contents: &[u8]) -> Resu
     if let Some((rule, extension)) = name.rsplit_once('.')
         && extension.eq_ignore_ascii_case("rule")
     {
-        let loader = loader_of(host).rule_file(rule, contents);
-        host.session().loader = Some(loader);
+        host.run_command(|| {
+            let loader = loader_of(host).rule_file(rule, contents);
+            host.session().loader = Some(loader);
+        });
         return Ok(Vec::new());
     }
     let origin = Origin { file_name: Some(name.clone()), ..Origin::default() };

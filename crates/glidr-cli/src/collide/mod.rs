@@ -76,7 +76,13 @@ impl Collide {
         let deadline = deadline_after(self.timeout);
         let mut stamps = self.output.as_deref().map(Stamps::new).transpose()?;
         let is_piped = stamps.as_ref().is_some_and(Stamps::is_piped);
-        let show = |text: &str| if is_piped { Ok(say(text.trim_end())) } else { print(text) };
+        let show = |text: &str| {
+            if !is_piped {
+                return print(text);
+            }
+            say(text.trim_end());
+            Ok(())
+        };
         let collider = self.collider()?;
         let watch = Watch::new(deadline)?;
 

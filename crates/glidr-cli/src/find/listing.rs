@@ -10,13 +10,19 @@ use serde_json::json;
 use super::sought::Sought;
 use crate::failure::Failure;
 use crate::report::{grouped, identity_as_json, integer, remains};
+use crate::stop::{Watch, deadline_after};
 
 /// A predecessor may become anything, so its fate is not worth a long wait.
 const TIME_TO_IDENTIFY: Duration = Duration::from_millis(500);
 
+/// For all the answers of a search that was stopped.
+const TIME_AFTER_STOP: Duration = Duration::from_secs(2);
+
 fn identified<'a>(finding: &'a Finding, sought: &Sought) -> Result<Vec<(&'a Pattern, Identity)>, Failure> {
     let identifier = Identifier::new().time(TIME_TO_IDENTIFY).options(sought.common().machine.options());
-    let identities = identifier.identify_all(&finding.patterns);
+    // Another signal leaves the rest unknown.
+    let watch = Watch::new(deadline_after(finding.is_stopped.then_some(TIME_AFTER_STOP)))?;
+    let identities = identifier.identify_all_while(&finding.patterns, |_| watch.stop().is_none());
     finding.patterns.iter().zip(identities).map(|(pattern, identity)| Ok((pattern, identity?))).collect()
 }
 

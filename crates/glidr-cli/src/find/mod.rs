@@ -77,6 +77,9 @@ impl Find {
         report(common, &finding, &self.sought)?;
         saved?;
         saved_partial?;
+        if let Some(failure) = finding.failure {
+            return Err(failure.into());
+        }
         match watch.and_then(|watch| watch.stop()) {
             Some(stop) if finding.is_stopped => Err(self.stopped(&stop, state?)),
             _ => Ok(()),

@@ -81,6 +81,9 @@ impl Room {
         if self.known.symmetry != WantedSymmetry::Any {
             words.push(format!("--symmetry={}", self.known.symmetry));
         }
+        if self.checkpoint.is_some() {
+            words.push(format!("--checkpoint-every={}s", self.checkpoint_every.as_secs_f64()));
+        }
         words.extend(self.partial.iter().map(|path| format!("--partial={}", path.display())));
         words
     }

@@ -10,8 +10,7 @@ use crate::failure::{FAILED, Failure, complain, print, warn};
 use crate::progress::{Bar, Progress};
 use crate::report::{grouped, identity_as_json, printable, spreadsheet_text};
 
-/// A batch grows from the least size to the most for as long as it takes less than this, so that rows keep coming and
-/// Ctrl-C loses next to nothing.
+/// A batch grows from the least size to the most for as long as it takes less than this, so that rows keep coming.
 const BATCH_TIME: Duration = Duration::from_millis(250);
 const LEAST_BATCH: usize = 16;
 const LARGEST_BATCH: usize = 16_384;
@@ -76,6 +75,9 @@ impl Table {
     }
 
     pub fn finish(mut self) -> Result<(), Failure> {
+        if self.rows == 0 && self.entries.is_empty() {
+            return Err(Failure::Refused("the folder holds no patterns".into()));
+        }
         self.print_batch()?;
         if self.has_failed { Err(Failure::Reported(FAILED)) } else { Ok(()) }
     }

@@ -32,8 +32,6 @@ pub(crate) struct Looks {
     pub autofit: bool,
     /// Whether there are lines between the cells, if the script says.
     pub grid: Option<bool>,
-    /// Of an embedded viewer, in pixels.
-    pub size: [Option<u32>; 2],
     /// Colours of CSS, by a state's number or by LifeViewer's name for what they paint, such as `BACKGROUND`.
     pub colours: BTreeMap<String, String>,
     pub labels: Vec<Label>,

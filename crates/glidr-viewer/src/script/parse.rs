@@ -1,4 +1,5 @@
-//! Reading the commands. One that glidr does not know is passed over, with its numbers and its text.
+//! Reading the commands. One that glidr does not know is passed over with its numbers. So are WIDTH and HEIGHT,
+//! which `embed.js` reads before the engine is there.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -96,8 +97,6 @@ impl Parser {
             "AUTOSTART" => self.script.looks.autostart = !self.skips("OFF"),
             "AUTOFIT" => self.script.looks.autofit = !self.skips("OFF"),
             "GRID" => self.script.looks.grid = Some(!self.skips("OFF")),
-            "WIDTH" => self.script.looks.size[0] = Some(self.within(1.0, 4096.0)? as u32),
-            "HEIGHT" => self.script.looks.size[1] = Some(self.within(1.0, 4096.0)? as u32),
             "THEME" => self.theme()?,
             "COLOR" | "COLOUR" => self.colour()?,
 

@@ -84,7 +84,12 @@ impl Constraints {
                 let width = limits
                     .width
                     .map(|width| width.saturating_sub(u32::from(width.is_multiple_of(2) != is_even)));
-                Some(Limits { width, is_mirrored: true, is_even: Some(is_even), ..limits })
+                (width != Some(0)).then_some(Limits {
+                    width,
+                    is_mirrored: true,
+                    is_even: Some(is_even),
+                    ..limits
+                })
             }
             _ => None,
         }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Template;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::io::save::Destination;
 use crate::job::rescue_as;
 use crate::pattern::Pattern;
@@ -61,6 +61,8 @@ pub struct Finding {
     pub continuation: Option<Template>,
     /// Whether the time or the observer ended it before it had all that was asked for.
     pub is_stopped: bool,
+    /// What ended it after it had found some patterns, such as a lack of memory.
+    pub failure: Option<Error>,
     pub(super) remainder: Option<Remainder>,
 }
 
@@ -86,6 +88,7 @@ impl Finding {
             partial: None,
             continuation: None,
             is_stopped: false,
+            failure: None,
             remainder: None,
         }
     }

@@ -28,18 +28,18 @@
 //! | A synthesis | Every [collision](Collider) of two gliders, then of three, and so on |
 //! | A rule | A search that branches at each transition that the pattern meets, and the SAT solver |
 //!
-//! The rule must be isotropic, with two states and no B0. Every answer is run cell by cell, from the rule's
-//! definition, before it is given.
+//! The rule must be isotropic, with two states and no B0. Every answer is run again before it is given, by
+//! code that the search does not share.
 
 mod catalysts;
 mod collisions;
 mod constraints;
 mod finder;
 mod finding;
-mod interaction;
 mod motion;
 mod periodic;
 mod portfolio;
+mod product;
 mod rules;
 mod sat;
 mod solver;
@@ -54,10 +54,11 @@ use std::time::Duration;
 use glidr_kernel::Parity;
 
 use crate::base::budget::Budget;
-use crate::base::error::Error;
+use crate::base::error::{Error, Result};
 use crate::base::platform::{Allowance, Workers};
 use crate::engine::Options;
 use crate::engine::board::NEIGHBOURS;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 pub use catalysts::Catalysis;
 pub use collisions::{Collider, Collision};
@@ -79,6 +80,8 @@ struct Means<'a> {
     observer: &'a mut dyn FnMut(&Progress) -> bool,
     progress: Progress,
     is_stopped: bool,
+    /// What has ended the search, whose answers so far still hold.
+    failure: Option<Error>,
 }
 
 impl<'a> Means<'a> {
@@ -91,6 +94,7 @@ impl<'a> Means<'a> {
             observer,
             progress: Progress::default(),
             is_stopped: false,
+            failure: None,
         }
     }
 
@@ -98,6 +102,15 @@ impl<'a> Means<'a> {
     fn goes_on(&mut self) -> bool {
         self.is_stopped = self.is_stopped || self.budget.check().is_err() || !(self.observer)(&self.progress);
         !self.is_stopped
+    }
+
+    /// `is_exhausted` says that all of the room has been searched. A failure is the result only if nothing was found.
+    fn finding(&mut self, patterns: Vec<Pattern>, count: usize, is_exhausted: bool) -> Result<Finding> {
+        let is_stopped = self.is_stopped && !is_exhausted && patterns.len() < count;
+        match self.failure.take() {
+            Some(failure) if patterns.is_empty() => Err(failure),
+            failure => Ok(Finding { is_stopped, failure, ..Finding::new(patterns, is_exhausted) }),
+        }
     }
 }
 

@@ -75,7 +75,7 @@ pub(super) fn run<Answer: PartialEq + Send>(
     entrants: Vec<Entrant<Answer>>,
     count: usize,
     means: &mut Means,
-) -> Result<(Vec<Answer>, bool)> {
+) -> (Vec<Answer>, bool) {
     let memory = means.memory;
     let threads = means.workers.count().min(entrants.len()).max(1);
     let field = Mutex::new(Field {
@@ -110,11 +110,9 @@ pub(super) fn run<Answer: PartialEq + Send>(
     let Field { mut answers, is_exhausted, failure, lack, .. } =
         field.into_inner().expect("a panic ends the search");
     let is_for_lack = answers.is_empty() && !is_exhausted && !means.is_stopped;
-    if let Some(error) = failure.or(lack.filter(|_| is_for_lack)) {
-        return Err(error);
-    }
+    means.failure = failure.or(lack.filter(|_| is_for_lack));
     answers.truncate(count);
-    Ok((answers, is_exhausted))
+    (answers, is_exhausted)
 }
 
 impl<'a, Answer: PartialEq> Field<'a, Answer> {

@@ -40,6 +40,12 @@ pub(super) fn map_of(rule: &Rule) -> Result<Map> {
     )))
 }
 
+/// Whether a cell that sees two patterns does otherwise than it would for each alone.
+#[inline]
+pub(super) fn interact(map: &Map, one: usize, other: usize) -> bool {
+    one & other != 0 || map.lives(one | other) != (map.lives(one) | map.lives(other))
+}
+
 /// What a cell adds to a cube when it is known.
 #[inline]
 pub(super) const fn digit(cell: usize, is_alive: bool) -> u16 {

@@ -3,6 +3,8 @@
 use std::ops::Deref;
 
 use glidr_kernel::bits::ones;
+use glidr_kernel::logic::offset_of_bit;
+use rustc_hash::FxHashMap;
 
 use super::union_find::UnionFind;
 use crate::pattern::{Rows, occupied};
@@ -276,4 +278,18 @@ impl CellList {
         }
         clusters
     }
+}
+
+/// For each cell in or next to a pattern, its case of a [`Map`](glidr_kernel::logic::Map).
+pub(crate) type Cases = FxHashMap<[i64; 2], usize>;
+
+pub(crate) fn cases_of(cells: impl IntoIterator<Item = [i64; 2]>) -> Cases {
+    let mut cases = Cases::default();
+    for [x, y] in cells {
+        for bit in 0..9 {
+            let (dx, dy) = offset_of_bit(bit);
+            *cases.entry([x - dx, y - dy]).or_default() |= 1 << bit;
+        }
+    }
+    cases
 }

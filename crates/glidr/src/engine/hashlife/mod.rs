@@ -120,8 +120,13 @@ const CACHE_BYTES: f64 = 1e6;
 /// Five straddling squares, four regrouped ones and the result.
 const LOOK_UPS_A_SQUARE: f64 = 10.0;
 
-/// Trees up to this level are solved on the caller's own stack.
-const SHALLOW: Level = Level(if cfg!(debug_assertions) { 32 } else { 128 });
+/// Trees up to this level are solved on the caller's own stack. WebAssembly has no other, so its build gives
+/// that one more room.
+const SHALLOW: Level = Level(match (cfg!(target_family = "wasm"), cfg!(debug_assertions)) {
+    (true, _) => 512,
+    (_, true) => 32,
+    _ => 128,
+});
 /// A thread's stack, and what it needs besides for each level of the tree. Unoptimised frames are large.
 const STACK_BYTES: usize = 2 << 20;
 const STACK_BYTES_A_LEVEL: usize = if cfg!(debug_assertions) { 32 << 10 } else { 4 << 10 };

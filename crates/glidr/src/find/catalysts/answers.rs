@@ -1,7 +1,7 @@
 //! The answers, one for each thing that the reaction can become. Each is run again by an ordinary engine.
 
-use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
 
 use glidr_kernel::Parity;
 use rustc_hash::FxHashMap;
@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::search::{Placement, Task};
 use super::world::{Spot, World};
 use crate::base::error::{Error, Result};
-use crate::base::platform::Allowance;
+use crate::base::platform::{Allowance, GoesOn};
 use crate::engine::{Options, Stepper};
-use crate::find::collisions::census_of;
+use crate::find::product::{MOST_GENERATIONS, ObjectCounts, census_of, has_all};
 use crate::identify::Identifier;
 use crate::identify::cells::CellList;
 use crate::identify::listing::Listing;
@@ -23,7 +23,7 @@ const BYTES_FOR_EACH: usize = 2048;
 
 enum Product {
     /// How many there must be of each object in the end.
-    Ash(BTreeMap<String, u64>),
+    Ash(ObjectCounts),
     /// In each orientation.
     Reaction([CellList; 8]),
 }
@@ -87,7 +87,13 @@ impl<'a> Answers<'a> {
     }
 
     /// `world` is in the last generation.
-    pub fn offer(&self, mut placements: Vec<Placement>, world: &World, stepper: &mut Stepper) -> Result<()> {
+    pub fn offer(
+        &self,
+        mut placements: Vec<Placement>,
+        world: &World,
+        stepper: &mut Stepper,
+        goes_on: GoesOn,
+    ) -> Result<()> {
         let Task { shapes, arena, .. } = self.task;
         placements.sort_unstable();
         let standing = placements
@@ -104,7 +110,7 @@ impl<'a> Answers<'a> {
         let population = placements.iter().map(|placement| shapes[placement.shape].cells.len()).sum();
         let example = Example { population, placements };
         let is_best = |kept: &Kept| kept.by_outcome.get(&outcome).is_none_or(|other| example < *other);
-        if !is_best(&self.kept()) || !self.is_wanted(&example.placements, stepper)? {
+        if !is_best(&self.kept()) || !self.is_wanted(&example.placements, stepper, goes_on)? {
             return Ok(());
         }
         let mut kept = self.kept();
@@ -117,19 +123,19 @@ impl<'a> Answers<'a> {
         self.memory.check("the list of catalysts", kept.bytes)
     }
 
-    /// In the order of their contacts.
-    pub fn into_patterns(self) -> Result<Vec<Pattern>> {
+    /// In the order of their contacts, and with what has ended the search early.
+    pub fn into_patterns(self) -> (Vec<Pattern>, Option<Error>) {
         let Kept { by_outcome, failure, .. } = std::mem::take(&mut *self.kept());
-        if let Some(error) = failure {
-            return Err(error);
-        }
         let mut answers: Vec<_> = by_outcome.into_values().map(|example| example.placements).collect();
         answers.sort_unstable();
         answers.truncate(self.wanted);
-        Ok(answers
-            .iter()
-            .map(|placements| self.task.reaction.pattern_of(&self.start_of(placements)))
-            .collect())
+        (
+            answers
+                .iter()
+                .map(|placements| self.task.reaction.pattern_of(&self.start_of(placements)))
+                .collect(),
+            failure,
+        )
     }
 
     fn cells_of(&self, placement: Placement) -> CellList {
@@ -141,7 +147,7 @@ impl<'a> Answers<'a> {
         CellList::joined(catalysts.iter().chain([&self.task.reaction.cells]))
     }
 
-    fn is_wanted(&self, placements: &[Placement], stepper: &mut Stepper) -> Result<bool> {
+    fn is_wanted(&self, placements: &[Placement], stepper: &mut Stepper, goes_on: GoesOn) -> Result<bool> {
         let settings = self.task.settings;
         let last_contact = placements[placements.len() - 1].contact;
         let last = match self.product {
@@ -157,7 +163,7 @@ impl<'a> Answers<'a> {
         }
         match &self.product {
             None => Ok(true),
-            Some(Product::Ash(objects)) => self.leaves(placements, objects),
+            Some(Product::Ash(objects)) => self.leaves(placements, objects, goes_on),
             Some(Product::Reaction(images)) => {
                 let later = &history[last_contact as usize..];
                 Ok(later.iter().any(|cells| images.iter().any(|image| has_anywhere(cells, image))))
@@ -179,14 +185,17 @@ impl<'a> Answers<'a> {
         Ok(before.iter().all(stands) && is_changed && comes_back)
     }
 
-    fn leaves(&self, placements: &[Placement], objects: &BTreeMap<String, u64>) -> Result<bool> {
-        let identifier = Identifier::new().options(Options::new().threads(1));
+    fn leaves(&self, placements: &[Placement], objects: &ObjectCounts, goes_on: GoesOn) -> Result<bool> {
+        let identifier = Identifier::new()
+            .generations(MOST_GENERATIONS)
+            .time(Duration::MAX)
+            .options(Options::new().threads(1).memory(self.memory.bytes()));
         let reaction = &self.task.reaction;
-        let identity = identifier.identify(&reaction.pattern_of(&self.start_of(placements)))?;
-        let has_all = |census: &BTreeMap<String, u64>| {
-            objects.iter().all(|(apgcode, count)| census.get(apgcode) >= Some(count))
+        let identity =
+            identifier.identify_while(&reaction.pattern_of(&self.start_of(placements)), |_| goes_on())?;
+        let Some(mut census) = identity.census.filter(|left| has_all(left, objects)) else {
+            return Ok(false);
         };
-        let Some(mut census) = identity.census.filter(has_all) else { return Ok(false) };
         for &placement in placements {
             let catalyst = reaction.pattern_of(&self.cells_of(placement));
             if &identity.outcome & &catalyst == catalyst {
@@ -195,7 +204,7 @@ impl<'a> Answers<'a> {
                 }
             }
         }
-        Ok(has_all(&census))
+        Ok(has_all(&census, objects))
     }
 }
 

@@ -84,9 +84,9 @@ pub(super) fn find(
         });
         steps_before += shared.tries.into_inner();
     }
-    let patterns = answers.into_patterns()?;
-    let is_stopped = means.is_stopped && patterns.len() < count;
-    Ok(Finding { is_stopped, ..Finding::new(patterns, !is_stopped) })
+    let (patterns, failure) = answers.into_patterns();
+    means.failure = failure;
+    means.finding(patterns, count, !means.is_stopped)
 }
 
 fn check_reaction(reaction: &Pattern) -> Result<()> {

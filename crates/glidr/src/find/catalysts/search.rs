@@ -249,7 +249,7 @@ impl<'a> CatalystSearch<'a> {
             self.world.step();
         }
         let placements: Vec<_> = catalysts.iter().map(|catalyst| catalyst.placement).collect();
-        self.answers.offer(placements, &self.world, &mut self.stepper)?;
+        self.answers.offer(placements, &self.world, &mut self.stepper, self.goes_on)?;
         self.is_stopped = self.is_stopped || !(self.goes_on)();
         Ok(())
     }

@@ -7,9 +7,9 @@ use glidr_kernel::logic::Map;
 
 use super::Catalysis;
 use crate::base::error::{Error, Result};
-use crate::find::interaction::{Cases, cases_of, interact};
+use crate::find::transitions::interact;
 use crate::find::{Place, plain_step};
-use crate::identify::cells::{CellList, Corners};
+use crate::identify::cells::{Cases, CellList, Corners, cases_of};
 use crate::identify::listing::Listing;
 use crate::io::load::names;
 use crate::pattern::Pattern;

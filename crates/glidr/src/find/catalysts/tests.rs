@@ -182,3 +182,11 @@ fn what_cannot_be_searched_is_refused() {
         assert!(Finder::catalysts(&load("3o!", rule), one()).find().is_err(), "{rule}");
     }
 }
+
+#[test]
+fn a_lack_of_memory_keeps_what_was_found() {
+    let finder = Finder::catalysts(&load("herschel", "Life"), Catalysis::new(2)).count(usize::MAX);
+    let finding = finder.options(Options::new().threads(1).memory(5 << 20)).find().unwrap();
+    assert!(finding.patterns.len() > 10);
+    assert_eq!(finding.failure.unwrap().kind(), crate::ErrorKind::OutOfMemory);
+}

@@ -21,8 +21,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pieces::Piece;
 use crate::find::Place;
-use crate::find::interaction::{Cases, cases_of, interact};
-use crate::identify::cells::CellList;
+use crate::find::transitions::interact;
+use crate::identify::cells::{Cases, CellList, cases_of};
 use crate::identify::track::Track;
 use crate::rule::{SQUARE, transformed};
 

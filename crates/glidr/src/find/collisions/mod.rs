@@ -6,10 +6,10 @@ mod synthesis;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::time::Duration;
 
+use super::product::{census_of, has_all};
 use super::{Means, Progress, transitions};
 use crate::base::error::{Error, Result};
 use crate::engine::Options;
@@ -153,9 +153,7 @@ impl Collider {
             (None, _) => true,
             (Some(_), None) => false,
             (Some(wanted), Some(left)) if is_alone => wanted == left,
-            (Some(wanted), Some(left)) => {
-                wanted.iter().all(|(apgcode, count)| left.get(apgcode) >= Some(count))
-            }
+            (Some(wanted), Some(left)) => has_all(left, wanted),
         };
         means.progress.activity = "colliding".into();
         let identifier = Identifier::new().options(self.options.clone());
@@ -244,16 +242,4 @@ fn hand_over(
         }
     }
     Ok(true)
-}
-
-/// The objects that a product is made of.
-pub(super) fn census_of(product: &Pattern) -> Result<BTreeMap<String, u64>> {
-    let identity = product.identify()?;
-    let is_ash = identity.lifespan.is_none_or(|lifespan| lifespan == 0);
-    identity.census.filter(|_| is_ash).ok_or_else(|| {
-        Error::invalid(format!(
-            "a product must be made of still lifes, oscillators and spaceships of {}",
-            product.rule()
-        ))
-    })
 }

@@ -11,6 +11,7 @@ use super::pieces::{Object, Piece, inverse};
 use super::{Collider, Collision, MOST_GLIDERS};
 use crate::base::error::{Error, Result};
 use crate::engine::Options;
+use crate::find::product::MOST_GENERATIONS;
 use crate::find::{Finding, Means, plain_step, transitions, wrong_answer};
 use crate::identify::cells::CellList;
 use crate::identify::listing::Listing;
@@ -18,8 +19,6 @@ use crate::identify::{Identifier, Kind};
 use crate::pattern::{Cells, Notes, Pattern};
 use crate::rule::{SQUARE, Transform};
 
-/// A collision that is active for longer makes nothing small.
-const MOST_GENERATIONS: u64 = 16_384;
 /// An answer is checked from so far back.
 const CHECKED_GENERATIONS: u64 = 1024;
 
@@ -114,17 +113,21 @@ pub(in crate::find) fn find(
             let last = (2 * first).min(window);
             means.progress.activity = format!("{gliders} gliders within {last} generations");
             let goes_on = syntheses.len() < count
-                && collider.identify_each(first..=last, &identifier, means, &mut |collision, means| {
-                    syntheses.extend(goal.synthesis_from(&collision)?);
-                    means.progress.found = syntheses.len();
-                    Ok(syntheses.len() < count)
-                })?;
+                && collider
+                    .identify_each(first..=last, &identifier, means, &mut |collision, means| {
+                        syntheses.extend(goal.synthesis_from(&collision)?);
+                        means.progress.found = syntheses.len();
+                        Ok(syntheses.len() < count)
+                    })
+                    .unwrap_or_else(|failure| {
+                        means.failure = Some(failure);
+                        false
+                    });
             if !goes_on {
                 break 'search;
             }
             first = last + 1;
         }
     }
-    let is_stopped = means.is_stopped && syntheses.len() < count;
-    Ok(Finding { is_stopped, ..Finding::new(syntheses, !is_stopped) })
+    means.finding(syntheses, count, !means.is_stopped)
 }

@@ -1,6 +1,6 @@
 //! Known counts, and the listing against brute force.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::*;
 use crate::find::{Finder, Outcome};
@@ -48,6 +48,7 @@ fn at_first_meeting(parts: &[Pattern], window: usize) -> Option<Pattern> {
 }
 
 #[test]
+#[expect(clippy::mutable_key_type, reason = "what a pattern keeps for later is no part of its hash")]
 fn random_salvos_at_a_blinker_are_listed_and_none_twice() {
     const WINDOW: u32 = 2;
     let blinker = Pattern::load("blinker").unwrap();

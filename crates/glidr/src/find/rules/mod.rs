@@ -53,7 +53,7 @@ pub(super) fn find(
         );
     }
     means.progress.activity = "trying rules".into();
-    let (answers, is_exhausted) = portfolio::run(entrants, count, means)?;
+    let (answers, is_exhausted) = portfolio::run(entrants, count, means);
 
     let mut patterns = Vec::new();
     for decisions in answers {
@@ -64,6 +64,5 @@ pub(super) fn find(
         }
         patterns.push(pattern.with_rule(&rule)?);
     }
-    let is_stopped = means.is_stopped && patterns.len() < count && !is_exhausted;
-    Ok(Finding { is_stopped, ..Finding::new(patterns, is_exhausted) })
+    means.finding(patterns, count, is_exhausted)
 }

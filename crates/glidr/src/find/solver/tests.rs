@@ -23,7 +23,7 @@ fn it_finds_as_many_solutions_as_brute_force_does() {
             let clauses: Vec<[Literal; 3]> = (0..15).map(|_| std::array::from_fn(|_| literal())).collect();
             let most = random.usize(3..10);
             let is_solution = |states: &u32| {
-                let is_true = |literal: Literal| (2 * states >> literal.abs() & 1 == 1) == (literal >= 0);
+                let is_true = |literal: Literal| ((states << 1) >> literal.abs() & 1 == 1) == (literal >= 0);
                 let case =
                     |cell: &[Literal; CELLS]| (0..9).map(|bit| usize::from(is_true(cell[bit])) << bit).sum();
                 cells.iter().all(|cell| map.lives(case(cell)) == is_true(cell[SUCCESSOR]))

@@ -1,6 +1,6 @@
 //! The figures that come from going through every phase of a periodic pattern.
 
-use glidr_kernel::logic::{Map, bit_at_offset};
+use glidr_kernel::logic::Map;
 use rustc_hash::FxHashMap;
 
 use super::subject::Subject;
@@ -8,7 +8,7 @@ use crate::base::budget::{Budget, Budgeted};
 use crate::base::cycle;
 use crate::identify::apgcode::Canonical;
 use crate::identify::ash::Recurrence;
-use crate::identify::cells::{CellList, ListedCell};
+use crate::identify::cells::{CellList, ListedCell, cases_of};
 use crate::identify::identity::{Identity, Kind, Oscillation};
 use crate::pattern::Point;
 
@@ -84,16 +84,7 @@ fn changed_cells<'a>(before: &'a CellList, after: &'a CellList) -> impl Iterator
 
 /// Marks the case of every 3x3 block that has a live cell.
 fn note_cases(phase: &CellList, cases_met: &mut [bool; Map::CASES]) {
-    let mut cases: FxHashMap<[i64; 2], usize> = FxHashMap::default();
-    for cell in phase.iter() {
-        for dy in -1..=1 {
-            for dx in -1..=1 {
-                *cases.entry([cell.x - dx, cell.y - dy]).or_default() |=
-                    bit_at_offset(dx, dy).map_or(0, |bit| 1 << bit);
-            }
-        }
-    }
-    for case in cases.into_values() {
+    for case in cases_of(phase.places()).into_values() {
         cases_met[case] = true;
     }
 }

@@ -148,7 +148,9 @@ impl Loader {
         {
             return loaded;
         }
-        self.read(text.as_bytes())
+        let is_like_name =
+            line.starts_with(char::is_alphabetic) && !is_literal_pattern(line) && !line.contains('=');
+        self.read(text.as_bytes()).map_err(|error| if is_like_name { not_a_name(line) } else { error })
     }
 
     /// Reads a rule, looking for `.rule` files where [`load`](Self::load) would.
@@ -233,6 +235,11 @@ fn is_literal_pattern(text: &str) -> bool {
     let may_have_header = text.contains(['=', '\n']);
     let is_path = text.contains('\\') || (text.contains('/') && !may_have_header);
     text.contains(['!', '$', '\n']) && !is_path
+}
+
+fn not_a_name(text: &str) -> Error {
+    let suggestion = did_you_mean(text, names::all_spellings());
+    Error::invalid(format!("{} is neither a pattern nor the name of one{suggestion}", quoted(text)))
 }
 
 fn not_an_input(path: &Path) -> Error {

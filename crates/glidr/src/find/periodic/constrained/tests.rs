@@ -1,13 +1,17 @@
 //! Each constraint against brute force in tiny rooms: what is found obeys it, and "none" is true.
 
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 
 use super::*;
 use crate::find::periodic::tests::lively_rule;
 use crate::find::tests::all_patterns;
-use crate::find::{Finder, Outcome, plain_step};
-use crate::identify::cells::CellList;
+use crate::find::{Finder, Motion, Outcome, Template, WantedSymmetry, plain_step};
+use crate::identify::cells::{CellList, Corners};
+use crate::identify::symmetry::SymmetryGroup;
 use crate::pattern::tests::seeded;
+use crate::rule::{SQUARE, transformed};
 use crate::{Options, Rule, Symmetry};
 
 const LONGEST_PERIOD: usize = 4;
@@ -134,4 +138,12 @@ fn the_famous_ones_are_found_by_their_symmetries() {
         name(Finder::oscillator(&life, 5).size(8, 8).symmetry("D8_4".parse::<Symmetry>().unwrap())),
         Some("octagon 2")
     );
+}
+
+#[test]
+fn a_mirror_lies_where_it_would_with_no_limit_on_the_population() {
+    for width in 3..=6 {
+        let finder = Finder::oscillator(&Rule::default(), 2).size(width, 4).mirrored();
+        assert_eq!(finder.find().unwrap().outcome, finder.max_population(99).find().unwrap().outcome);
+    }
 }
