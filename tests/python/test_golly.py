@@ -77,6 +77,7 @@ def test_a_selection_is_turned_copied_and_pasted_with_its_margins():
     assert (everything(), g.getselrect()) == (GLIDER, [-1, -2, 7, 5])
     g.cut()
     assert g.empty()
+    assert g.getclipstr().endswith("\n2$2bo$3bo$b3o!\n")
     assert g.getclip() == [7, 5, *g.transform(GLIDER, 1, 2)]
     g.setcell(100, 100, 1)
     g.paste(100, 100, "copy")
@@ -154,3 +155,11 @@ def test_a_comment_is_not_taken_for_cells_by_copy():
     g.select(g.getrect())
     g.copy()
     assert g.getclip() == [3, 3, *GLIDER]
+
+
+def test_a_cell_off_the_grid_is_refused_and_not_dropped():
+    g.setrule("B3/S23:T10,8")
+    for call in (lambda: g.putcells(GLIDER, 3, 2), lambda: g.evolve([5, 3], 1), lambda: g.setcell(5, 3, 1)):
+        with pytest.raises(ValueError, match="outside the grid"):
+            call()
+    assert g.empty()

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import traceback
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from .. import _native, golly
@@ -110,7 +111,11 @@ def _stop(number: int, _frame: object) -> None:
 
 def _report(output: Path | None) -> None:
     is_piped = output == Path("-")
-    results = [window.clipboard.rstrip("\n") if window.has_offered_text else "", terminal.status]
+    is_on_screen = terminal.status == terminal.complaint and (is_piped or sys.stdout.isatty())
+    results = [
+        window.clipboard.rstrip("\n") if window.has_offered_text else "",
+        "" if is_on_screen else terminal.status,
+    ]
     for text in filter(None, results):
         print(text, file=sys.stderr if is_piped else sys.stdout)
     if is_piped:
@@ -129,7 +134,8 @@ def main() -> int:
         if output and output != Path("-"):
             _native.check_output(output)
         _prepare(arguments)
-        status, has_result = _run(arguments.script.absolute())
+        with redirect_stdout(sys.stderr if output == Path("-") else sys.stdout):
+            status, has_result = _run(arguments.script.absolute())
         terminal.clear_line()
         _report(output if has_result else None)
     except (GollyError, OSError, ValueError) as error:

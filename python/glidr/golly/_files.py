@@ -29,6 +29,7 @@ def _begin(pattern: _native.Pattern) -> None:
     world.start = None
     world.path = ""
     world.comments = ""
+    world.colours = {}
     window.has_worked = True
 
 
@@ -67,7 +68,7 @@ def read(input: StrPath) -> Pattern:
 
 def _existing(filename: str) -> Path:
     if not Path(filename).is_file():
-        raise GollyError(f"there is no file {filename}")
+        raise GollyError(f"there is no file {filename!r}")
     return Path(filename).absolute()
 
 

@@ -18,7 +18,7 @@ _ALGORITHMS = {
     "Larger than Life": ("R1,C0,M0,S2..3,B3..3,NM", r"R\d+,.*"),
     "JvN": ("JvN29", r"JvN29|Nobili32|Hutton32"),
     "Super": ("LifeSuper", r"(Life|B.*/S.*|MAP.*)(History|Super|Investigator)"),
-    "RuleLoader": ("", r".*"),
+    "RuleLoader": ("B3/S23", r"B3/S23|[^/,]*"),
 }
 
 
@@ -53,7 +53,7 @@ def take_rule(blank: _native.Pattern) -> None:
         world.colours = {}
     world.blank = blank
     if not _runs(world.algorithm, blank.rule()):
-        world.algorithm = next(algorithm for algorithm in _ALGORITHMS if _runs(algorithm, blank.rule()))
+        world.algorithm = next((algorithm for algorithm in _ALGORITHMS if _runs(algorithm, blank.rule())), "RuleLoader")
         world.base = None
         world.exponent = 0
 
@@ -69,7 +69,7 @@ def setrule(rule: str) -> None:
         cells = world.universe.cells(bounds)
         cells[2::3] = [min(state, highest) for state in cells[2::3]]
         world.replace(blank.with_generation(pattern.generation()))
-        world.universe.put(cells, UNMOVED, "or")
+        world.universe.put(cells, UNMOVED, "or", clips=True)
     else:
         world.replace(pattern.with_rule(blank))
     take_rule(blank)

@@ -107,6 +107,16 @@ def advance(where: int, numgens: int) -> None:
     world.replace(still.union(moving))
 
 
+def _run_of(count: int, symbol: str) -> str:
+    return f"{count}{symbol}" if count > 1 else symbol * count
+
+
+def _indented(row: str, margin: int, dead: str) -> str:
+    """A row of RLE with so many more dead cells before it."""
+    own = re.match(rf"(\d*){re.escape(dead)}", row)
+    return _run_of(margin + int(own[1] or 1), dead) + row[own.end() :] if own else _run_of(margin, dead) + row
+
+
 def copy() -> None:
     """Puts the selection on the clipboard as RLE, with its dead margins."""
     world = window.world
@@ -115,8 +125,8 @@ def copy() -> None:
     left, top, *_ = cells.bounds() or (x, y)
     lines = cells.written("rle").decode().splitlines()
     rows = "".join(line for line in lines if not line.startswith(("#", "x ="))).partition("!")[0].split("$")
-    margin = f"{left - x}{'b' if world.states == 2 else '.'}" if left > x else ""
-    body = (f"{top - y}$" if top > y else "") + "$".join(margin + row for row in rows)
+    dead = "b" if world.states == 2 else "."
+    body = _run_of(top - y, "$") + "$".join(_indented(row, left - x, dead) for row in rows)
     window.clipboard = f"x = {width}, y = {height}, rule = {cells.rule()}\n{body}!\n"
 
 
@@ -157,12 +167,12 @@ def paste(x: int, y: int, mode: str) -> None:
     target = (x, y, width, height)
     if mode.lower() == "and":
         pasted = _native.Universe(world.blank)
-        pasted.put(cells, (x, y, 1, 0, 0, 1), "or")
+        pasted.put(cells, (x, y, 1, 0, 0, 1), "or", clips=True)
         whole = world.universe.pattern()
         world.replace(whole.difference(whole.crop(target).difference(pasted.pattern())))
     elif mode.lower() == "copy":
         _clear(target)
-    world.universe.put(cells, (x, y, 1, 0, 0, 1), mode)
+    world.universe.put(cells, (x, y, 1, 0, 0, 1), mode, clips=True)
 
 
 def getclipstr() -> str:

@@ -72,6 +72,7 @@ def setgen(gen: str) -> None:
     """Gives the pattern another generation's number. With a sign it counts from the present one."""
     world = window.world
     pattern = world.universe.pattern()
+    gen = str(gen)
     is_relative = gen.lstrip().startswith(("+", "-"))
     generation = max(0, number_of(gen) + (pattern.generation() if is_relative else 0))
     renumbered = pattern.with_generation(generation)

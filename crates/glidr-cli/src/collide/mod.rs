@@ -92,12 +92,13 @@ impl Collide {
             if self.limit == Some(0) {
                 return false;
             }
-            if self.json {
+            if self.json && printed.is_ok() {
                 printed = as_json(&collision).and_then(|line| show(&line));
             }
             outcomes.add(&collision);
             let has_room = stamps.as_mut().is_none_or(|stamps| stamps.add(collision.pattern));
-            printed.is_ok() && has_room && Some(outcomes.collisions()) != self.limit
+            // A file is finished even if nobody reads the reports.
+            (printed.is_ok() || stamps.is_some()) && has_room && Some(outcomes.collisions()) != self.limit
         };
         let mut bar = Bar::new();
         let listed = collider.collide_while(keep, |progress| {

@@ -54,6 +54,7 @@ impl Stamps {
     /// With no collision, a file is left as it is.
     pub fn save(self) -> Result<(), Failure> {
         if self.patterns.is_empty() {
+            warn_of("there is no collision, so nothing is saved");
             return Ok(());
         }
         let collection = |gap| Pattern::stamp_collection(&self.patterns, gap);

@@ -7,6 +7,7 @@ use glidr::{Identifier, Identity, Kind, Pattern};
 use glidr_viewer::wording::verdict;
 use serde_json::json;
 
+use super::room::Room;
 use super::sought::Sought;
 use crate::failure::Failure;
 use crate::report::{grouped, identity_as_json, integer, remains};
@@ -116,6 +117,9 @@ fn lack(finding: &Finding, sought: &Sought) -> String {
         }
         (_, Some(true), _) => "There is none in any room.",
         (_, Some(false), _) => "There is none within the margin, but a larger --margin may have one.",
+        _ if sought.room().is_some_and(Room::has_fixed_mirror) => {
+            "There is none in this room. A width of one more or less has the other kind of mirror."
+        }
         _ => "There is none in this room.",
     };
     sentence.into()

@@ -15,7 +15,7 @@ use clap::Args;
 use glidr::find::{Finder, Finding, Progress};
 use glidr::{Destination, Output};
 
-use crate::failure::{Failure, print, say};
+use crate::failure::{Failure, print, say, warn_of};
 use crate::pipe;
 use crate::progress::{self, Bar};
 use crate::report::grouped;
@@ -70,6 +70,9 @@ impl Find {
 
         // The files come first, since a closed pipe would end the command.
         let saved = common.save(&finding, self.sought.count());
+        if partial_file.is_some() && finding.patterns.is_empty() && finding.continuation.is_none() {
+            warn_of("this search has no partial result, so none is saved");
+        }
         let picture = partial_file.zip(finding.continuation.as_ref());
         let saved_partial =
             picture.map(|(file, picture)| file.save(picture.to_string().as_bytes())).transpose();

@@ -72,6 +72,11 @@ impl Room {
         self.known.limit(finder)
     }
 
+    /// Whether the width says if the mirror runs through a column or between two.
+    pub fn has_fixed_mirror(&self) -> bool {
+        self.known.symmetry == WantedSymmetry::Mirror && (self.width.is_some() || self.size.is_some())
+    }
+
     /// Those of its options that a search with a checkpoint can have.
     pub fn words(&self) -> Vec<String> {
         let mut words = vec![format!("--rule={}", self.rule)];

@@ -41,7 +41,7 @@ pub fn standard_input(loader: &Loader, take: Taker) -> Result<Option<Result<Load
     let mut input = io::stdin().lock();
     let mut head = Vec::new();
     let mut wanted = FIRST_LOOK;
-    while !is_stream(&head, &loader)? {
+    while !is_stream(&head, &loader) {
         if wanted > LAST_LOOK || input.by_ref().take(wanted).read_to_end(&mut head)? == 0 {
             return Ok(Some(loader.read_from("standard input", head.chain(input))));
         }
@@ -55,14 +55,15 @@ pub fn standard_input(loader: &Loader, take: Taker) -> Result<Option<Result<Load
     outcome.map(|()| None)
 }
 
-fn is_stream(head: &[u8], loader: &Loader) -> io::Result<bool> {
+fn is_stream(head: &[u8], loader: &Loader) -> bool {
     let mut texts = Vec::new();
-    stream::split(head, |text| {
+    // Packed bytes that are cut off end in an error, after what they hold.
+    _ = stream::split(head, |text| {
         texts.push(text);
         true
-    })?;
+    });
     // What follows the last pattern may be anything, such as a rule's file.
     let is_whole = |text: &[u8]| text.contains(&b'!') || text.starts_with(b"x") && !text.contains(&b'=');
     let mut patterns = texts.iter().filter(|Text { text, .. }| is_whole(text) && loader.read(text).is_ok());
-    Ok(texts.len() > 1 && patterns.nth(1).is_some())
+    texts.len() > 1 && patterns.nth(1).is_some()
 }

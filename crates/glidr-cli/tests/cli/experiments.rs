@@ -37,3 +37,21 @@ fn collisions_are_counted_and_saved_as_stamps() {
 fn no_synthesis_names_its_window() {
     assert!(glidr("find synthesis pulsar --gliders 2").succeeds().contains("128 generations"));
 }
+
+#[test]
+fn a_stream_is_read_as_people_save_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for typed in ["\u{feff}xp2_7\r\nxs4_33\r\n", "3o!\r2o$2o!\r", "apgcode\nxp2_7\nxs4_33"] {
+        let said = glidr_in(folder.path(), "identify - --csv", typed).out;
+        assert!(said.contains(",blinker,") && said.contains(",block,"), "{typed:?}: {said}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_does_not_cut_the_file_short() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut child = crate::command(folder.path(), "collide --json -o all.rle").spawn().unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+    assert_eq!(Pattern::load(folder.path().join("all.rle")).unwrap().population(), 710u32.into());
+}

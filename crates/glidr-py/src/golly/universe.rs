@@ -204,12 +204,16 @@ impl Universe {
         contents.edit(x, y, |_| state).map_err(raised)
     }
 
-    /// Cells off the grid are left out.
-    fn put(&self, cells: CellList, affine: Affine, mode: &str) -> PyResult<()> {
+    /// A cell off the grid is an error, unless it `clips`.
+    #[pyo3(signature = (cells, affine, mode, clips = false))]
+    fn put(&self, cells: CellList, affine: Affine, mode: &str, clips: bool) -> PyResult<()> {
         let combine = combination(mode)?;
         let CellList { cells, has_states } = cells.transformed(affine)?;
         let mut contents = self.contents()?;
         contents.checked_state(cells.iter().map(|cell| cell.state.into()).max().unwrap_or(0))?;
+        if !clips {
+            cells.iter().try_for_each(|cell| contents.check_place(cell.x, cell.y))?;
+        }
         // A list without states knows only the dead and the living.
         let highest = if has_states || !mode.eq_ignore_ascii_case("not") {
             (contents.rule().states() - 1) as u8
@@ -259,9 +263,9 @@ impl Universe {
     }
 
     /// In the universe's rule, which is all that it uses.
-    fn evolve(&self, py: Python, mut cells: CellList, generations: BigUint) -> PyResult<CellList> {
+    fn evolve(&self, py: Python, cells: CellList, generations: BigUint) -> PyResult<CellList> {
         let contents = self.contents()?;
-        cells.cells.retain(|cell| contents.is_on_grid(cell.x, cell.y));
+        cells.cells.iter().try_for_each(|cell| contents.check_place(cell.x, cell.y))?;
         let pattern = glidr::Pattern::from_cells(cells.cells, contents.rule()).map_err(raised)?;
         let mut simulation = Simulation::new(pattern, &Options::new()).map_err(raised)?;
         advance(py, &mut simulation, generations)?;

@@ -3,17 +3,18 @@
 //! They are of two kinds. The *looks* are colours and labels, which the page paints. The *tour* is the speed and the
 //! camera through time, which the session follows as it plays.
 
+mod looks;
 mod parse;
 #[cfg(test)]
 mod tests;
 mod themes;
 mod tour;
 
-use std::collections::BTreeMap;
-
 use glidr::{BigInt, Pattern};
-use serde::Serialize;
 
+#[cfg(test)]
+pub(crate) use looks::Label;
+pub(crate) use looks::Looks;
 pub(crate) use tour::{Tour, View, Waypoint};
 
 #[derive(Clone, Default)]
@@ -22,49 +23,15 @@ pub(crate) struct Script {
     pub tour: Tour,
 }
 
-#[derive(Clone, Default, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Looks {
-    /// All that stands between the brackets.
-    pub source: String,
-    pub autostart: bool,
-    pub autofit: bool,
-    /// Whether there are lines between the cells, if the script says.
-    pub grid: Option<bool>,
-    /// Colours of CSS, by a state's number or by LifeViewer's name for what they paint, such as `BACKGROUND`.
-    pub colours: BTreeMap<String, String>,
-    pub labels: Vec<Label>,
-    /// The cell from which labels count: the top-left corner of the pattern as it was opened.
-    pub corner: [String; 2],
-}
-
-#[derive(Clone, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Label {
-    pub text: String,
-    pub place: [f64; 2],
-    /// The zoom at which it has its size, as a power of two.
-    pub zoom: f64,
-    pub size: f64,
-    pub is_fixed_size: bool,
-    pub colour: Option<String>,
-    /// The first and the last generation in which it is shown.
-    pub times: Option<[f64; 2]>,
-    /// In cells a generation.
-    pub velocity: [f64; 2],
-}
-
 impl Script {
     /// With a sentence about each command that could not be followed.
     pub fn of(pattern: &Pattern) -> (Self, Vec<String>) {
         let (_, source) = split_comments(pattern);
-        let (mut script, warnings) = parse::commands(&source);
+        let (mut looks, tour, warnings) = parse::commands(&source);
         let corner = pattern.bounds().map_or_else(<[BigInt; 2]>::default, |bounds| [bounds.x, bounds.y]);
-        script.looks.corner = corner.map(|at| at.to_string());
-        script.looks.source = source;
-        (script, warnings)
+        looks.corner = corner.map(|at| at.to_string());
+        looks.source = source;
+        (Self { looks, tour }, warnings)
     }
 
     /// What still holds after an edit, which begins another timeline.

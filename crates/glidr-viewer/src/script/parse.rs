@@ -4,8 +4,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::tour::Waypoint;
-use super::{Label, Script, themes};
+use super::looks::{Label, Looks};
+use super::themes;
+use super::tour::{Tour, Waypoint};
 use crate::speed::Pace;
 
 const MOST_WORDS: usize = 100_000;
@@ -24,14 +25,15 @@ enum Token {
 
 struct Parser {
     tokens: VecDeque<Token>,
-    script: Script,
+    looks: Looks,
+    tour: Tour,
     /// The next label has the looks of this one.
     label: Label,
     is_at_point_of_interest: bool,
 }
 
-/// The script, and a sentence about each command that could not be followed.
-pub(super) fn commands(source: &str) -> (Script, Vec<String>) {
+/// With a sentence about each command that could not be followed.
+pub(super) fn commands(source: &str) -> (Looks, Tour, Vec<String>) {
     let label = Label {
         text: String::new(),
         place: [0.0; 2],
@@ -42,8 +44,13 @@ pub(super) fn commands(source: &str) -> (Script, Vec<String>) {
         times: None,
         velocity: [0.0; 2],
     };
-    let mut parser =
-        Parser { tokens: tokens(source), script: Script::default(), label, is_at_point_of_interest: false };
+    let mut parser = Parser {
+        tokens: tokens(source),
+        looks: Looks::default(),
+        tour: Tour::default(),
+        label,
+        is_at_point_of_interest: false,
+    };
     let mut warnings = Vec::new();
     while let Some(token) = parser.tokens.pop_front() {
         match token {
@@ -57,7 +64,7 @@ pub(super) fn commands(source: &str) -> (Script, Vec<String>) {
             }
         }
     }
-    (parser.script, warnings)
+    (parser.looks, parser.tour, warnings)
 }
 
 fn tokens(source: &str) -> VecDeque<Token> {
@@ -94,9 +101,9 @@ impl Parser {
     fn follow(&mut self, command: &str) -> Option<()> {
         match command {
             "X" | "Y" | "Z" | "ZOOM" | "GPS" | "STEP" if self.is_at_point_of_interest => {}
-            "AUTOSTART" => self.script.looks.autostart = !self.skips("OFF"),
-            "AUTOFIT" => self.script.looks.autofit = !self.skips("OFF"),
-            "GRID" => self.script.looks.grid = Some(!self.skips("OFF")),
+            "AUTOSTART" => self.looks.autostart = !self.skips("OFF"),
+            "AUTOFIT" => self.looks.autofit = !self.skips("OFF"),
+            "GRID" => self.looks.grid = Some(!self.skips("OFF")),
             "THEME" => self.theme()?,
             "COLOR" | "COLOUR" => self.colour()?,
 
@@ -108,14 +115,14 @@ impl Parser {
             }
             "TRACK" => self.track()?,
             "TRACKLOOP" => {
-                self.script.tour.loops_at = self.generation_or_off()?;
+                self.tour.loops_at = self.generation_or_off()?;
                 self.track()?;
             }
 
             "GPS" => self.pace().rate = self.within(1.0, 1000.0)? as u32,
             "STEP" => self.pace().step = self.within(1.0, 1e6)? as u32,
-            "LOOP" => self.script.tour.loops_at = self.generation_or_off()?,
-            "STOP" => self.script.tour.stops_at = self.generation_or_off()?,
+            "LOOP" => self.tour.loops_at = self.generation_or_off()?,
+            "STOP" => self.tour.stops_at = self.generation_or_off()?,
             "T" => {
                 let last = self.waypoint().generation;
                 let generation = self.within(last as f64, LARGEST_NUMBER)? as u64;
@@ -181,11 +188,11 @@ impl Parser {
 
     /// The one that the commands are about.
     fn waypoint(&mut self) -> &mut Waypoint {
-        self.script.tour.waypoints.last_mut().expect("the start is one")
+        self.tour.waypoints.last_mut().expect("the start is one")
     }
 
     fn camera(&mut self) -> &mut Waypoint {
-        self.script.tour.moves_camera = true;
+        self.tour.moves_camera = true;
         self.waypoint()
     }
 
@@ -195,12 +202,12 @@ impl Parser {
 
     fn add_waypoint(&mut self, generation: u64, pause: Duration) {
         let next = Waypoint { generation, pause, ..self.waypoint().clone() };
-        self.script.tour.waypoints.push(next);
+        self.tour.waypoints.push(next);
     }
 
     fn track(&mut self) -> Option<()> {
-        self.script.tour.track = [self.number()?, self.number()?];
-        self.script.tour.moves_camera = true;
+        self.tour.track = [self.number()?, self.number()?];
+        self.tour.moves_camera = true;
         Some(())
     }
 
@@ -210,7 +217,7 @@ impl Parser {
             return Some(());
         }
         for (part, colour) in themes::PARTS.into_iter().zip(self.take(themes::colours_of)?) {
-            self.script.looks.colours.entry(part.into()).or_insert(colour.into());
+            self.looks.colours.entry(part.into()).or_insert(colour.into());
         }
         Some(())
     }
@@ -226,7 +233,7 @@ impl Parser {
         if part == "LABEL" {
             self.label.colour = Some(colour);
         } else {
-            self.script.looks.colours.insert(part, colour);
+            self.looks.colours.insert(part, colour);
         }
         Some(())
     }
@@ -236,8 +243,8 @@ impl Parser {
         let zoom = self.zoom()?;
         self.skips("FIXED");
         let label = Label { text: self.quoted()?, place, zoom, ..self.label.clone() };
-        if self.script.looks.labels.len() < MOST_LABELS {
-            self.script.looks.labels.push(label);
+        if self.looks.labels.len() < MOST_LABELS {
+            self.looks.labels.push(label);
         }
         Some(())
     }

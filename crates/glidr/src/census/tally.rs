@@ -30,7 +30,7 @@ pub struct Census {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Setting {
     #[serde(default)]
-    pub method: Method,
+    pub method: CountingMethod,
     #[serde(default)]
     pub hexagonal: bool,
     /// The lines of its `.rule` file, if the name is not enough.
@@ -55,7 +55,7 @@ pub(super) struct LastSupplied {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Method {
+pub(super) enum CountingMethod {
     /// A soup that grows is unsettled, there are no classes, and hexagonal soups are the mirror image of Catagolue's.
     #[default]
     SettledOnly,
@@ -235,7 +235,7 @@ impl Census {
 
     pub(super) fn new(seed: &str, rule: &Rule, symmetry: &str) -> Self {
         let setting = Setting {
-            method: Method::WithGrowth,
+            method: CountingMethod::WithGrowth,
             hexagonal: rule.lattice() == Lattice::Hexagonal,
             rule_file: rule.lines_to_carry(),
             goal: None,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Motion, Place};
+use super::Motion;
 use crate::base::error::{Error, Result};
 use crate::base::message::quoted;
 use crate::base::platform::files::{self, SizeLimit};
@@ -37,7 +37,7 @@ impl Template {
 
     /// The front of a partial result, with room behind it for the rest. Its last rows are the likeliest to be
     /// wrong, so they are free too.
-    pub(super) fn continuing(partial: &[Place], motion: Motion) -> Self {
+    pub(super) fn continuing(partial: &[[i64; 2]], motion: Motion) -> Self {
         const MARGIN: i64 = 1;
         const LEAST_ROOM: i64 = 6;
         let along = usize::from(motion.dx <= motion.dy);
@@ -49,7 +49,7 @@ impl Template {
         size[along] = (size[along] + kept.max(LEAST_ROOM)).min(LONGEST_SIDE as i64);
         size[1 - along] += 2 * MARGIN;
         corner[1 - along] -= MARGIN;
-        let state = |place: Place| {
+        let state = |place: [i64; 2]| {
             (place[along] < kept).then(|| partial.contains(&[0, 1].map(|axis| place[axis] + corner[axis])))
         };
         Self { rows: (0..size[1]).map(|y| (0..size[0]).map(|x| state([x, y])).collect()).collect() }
@@ -60,13 +60,13 @@ impl Template {
     }
 
     /// `None` is free.
-    pub(super) fn state_at(&self, [x, y]: Place) -> Option<bool> {
+    pub(super) fn state_at(&self, [x, y]: [i64; 2]) -> Option<bool> {
         let row = usize::try_from(y).ok().and_then(|y| self.rows.get(y));
         row.zip(usize::try_from(x).ok()).and_then(|(row, x)| row.get(x).copied()).unwrap_or(Some(false))
     }
 
     /// The cells that are alive or free.
-    pub(super) fn places(&self) -> impl Iterator<Item = Place> {
+    pub(super) fn places(&self) -> impl Iterator<Item = [i64; 2]> {
         let [width, height] = self.size();
         (0..height)
             .flat_map(move |y| (0..width).map(move |x| [x, y]))
@@ -81,16 +81,21 @@ impl FromStr for Template {
         let mut rows = Vec::new();
         let mut indentation = None;
         let mut last_line = 0;
-        for (line, written) in Lines::new(picture).filter(|(_, written)| !text::trimmed(written).is_empty()) {
+        for (line, written) in Lines::new(picture.trim_start_matches('\u{feff}'))
+            .filter(|(_, written)| !text::trimmed(written).is_empty())
+        {
             let row = text::trimmed(written);
             let blank_lines = line - std::mem::replace(&mut last_line, line) - 1;
             if row.starts_with(['!', '#']) {
                 continue;
             }
             let own_indentation = written.chars().take_while(|&symbol| text::is_blank(symbol)).count();
-            if (blank_lines > 0 && !rows.is_empty())
-                || *indentation.get_or_insert(own_indentation) != own_indentation
-            {
+            if blank_lines > 0 && !rows.is_empty() {
+                let cause =
+                    "the empty line above could be a row of dead cells or nothing; write . for such a row";
+                return Err(Error::invalid(cause).at_line(line));
+            }
+            if *indentation.get_or_insert(own_indentation) != own_indentation {
                 return Err(Error::invalid(
                     "blanks before this row could be dead cells or nothing; write . for a dead cell",
                 )

@@ -10,6 +10,7 @@ use crate::base::budget::{Budget, Halt};
 use crate::base::error::{Error, Result};
 use crate::base::platform::Machine;
 use crate::engine::{Options, Setup, Stepper};
+use crate::io::load::soup::Symmetry;
 use crate::pattern::{Cells, Pattern, Point};
 
 const MOST_PHASES: u64 = 1 << 20;
@@ -31,6 +32,11 @@ impl Pattern {
         let corner = listing.cells.corners().least;
         let place = |image: CellList| self.with_listed_cells(listing.origin.clone(), &image.moved(corner));
         self.images(&listing.cells).into_iter().map(place).collect()
+    }
+
+    /// The symmetry of its cells as they are, which is one of the 16 on squares.
+    pub fn symmetry(&self) -> Result<Symmetry> {
+        super::symmetry::name(&Listing::of(self)?.cells).parse()
     }
 
     /// One form for all its places and [orientations](Self::orientations), with the top-left corner of its bounds at

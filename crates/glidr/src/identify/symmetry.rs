@@ -5,10 +5,7 @@
 //! edge, 4 for a corner.
 
 use super::cells::CellList;
-use super::listing::Listing;
-use crate::base::error::Result;
 use crate::io::load::soup::Symmetry;
-use crate::pattern::Pattern;
 use crate::rule::{SQUARE, Transform, transformed};
 
 const HALF_TURN: Transform = [[-1, 0], [0, -1]];
@@ -45,13 +42,6 @@ pub(super) fn name(cells: &CellList) -> &'static str {
         "D2_x"
     } else {
         "C1"
-    }
-}
-
-impl Pattern {
-    /// The symmetry of its cells as they are, which is one of the 16 on squares.
-    pub fn symmetry(&self) -> Result<Symmetry> {
-        name(&Listing::of(self)?.cells).parse()
     }
 }
 

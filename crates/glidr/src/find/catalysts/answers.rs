@@ -6,8 +6,8 @@ use std::time::Duration;
 use glidr_kernel::Parity;
 use rustc_hash::FxHashMap;
 
-use super::search::{Placement, Task};
-use super::world::{Spot, World};
+use super::task::{CatalystTask, Placement};
+use super::world::{CellIndex, UndoableWorld};
 use crate::base::error::{Error, Result};
 use crate::base::platform::{Allowance, GoesOn};
 use crate::engine::{Options, Stepper};
@@ -36,24 +36,24 @@ struct Example {
 }
 
 #[derive(Default)]
-struct Kept {
+struct KeptAnswers {
     /// By the cells of the last generation, without the catalysts that stand then.
-    by_outcome: FxHashMap<Vec<Spot>, Example>,
+    by_outcome: FxHashMap<Vec<CellIndex>, Example>,
     bytes: usize,
     failure: Option<Error>,
 }
 
 pub(super) struct Answers<'a> {
-    task: &'a Task<'a>,
+    task: &'a CatalystTask<'a>,
     product: Option<Product>,
     wanted: usize,
     memory: Allowance,
-    kept: Mutex<Kept>,
+    kept: Mutex<KeptAnswers>,
 }
 
 impl<'a> Answers<'a> {
     /// `bytes` of the memory are in use already.
-    pub fn new(task: &'a Task, wanted: usize, memory: Allowance, bytes: usize) -> Result<Self> {
+    pub fn new(task: &'a CatalystTask, wanted: usize, memory: Allowance, bytes: usize) -> Result<Self> {
         let product = task.settings.product.as_ref().map(|product| {
             let product = product.with_rule(task.reaction.pattern.rule())?;
             let cells = Listing::of(&product)?.cells;
@@ -65,11 +65,11 @@ impl<'a> Answers<'a> {
             product: product.transpose()?,
             wanted,
             memory,
-            kept: Mutex::new(Kept { bytes, ..Kept::default() }),
+            kept: Mutex::new(KeptAnswers { bytes, ..KeptAnswers::default() }),
         })
     }
 
-    fn kept(&self) -> MutexGuard<'_, Kept> {
+    fn kept(&self) -> MutexGuard<'_, KeptAnswers> {
         self.kept.lock().expect("a panic ends the search")
     }
 
@@ -90,11 +90,11 @@ impl<'a> Answers<'a> {
     pub fn offer(
         &self,
         mut placements: Vec<Placement>,
-        world: &World,
+        world: &UndoableWorld,
         stepper: &mut Stepper,
         goes_on: GoesOn,
     ) -> Result<()> {
-        let Task { shapes, arena, .. } = self.task;
+        let CatalystTask { shapes, arena, .. } = self.task;
         placements.sort_unstable();
         let standing = placements
             .iter()
@@ -109,7 +109,7 @@ impl<'a> Answers<'a> {
 
         let population = placements.iter().map(|placement| shapes[placement.shape].cells.len()).sum();
         let example = Example { population, placements };
-        let is_best = |kept: &Kept| kept.by_outcome.get(&outcome).is_none_or(|other| example < *other);
+        let is_best = |kept: &KeptAnswers| kept.by_outcome.get(&outcome).is_none_or(|other| example < *other);
         if !is_best(&self.kept()) || !self.is_wanted(&example.placements, stepper, goes_on)? {
             return Ok(());
         }
@@ -125,7 +125,7 @@ impl<'a> Answers<'a> {
 
     /// In the order of their contacts, and with what has ended the search early.
     pub fn into_patterns(self) -> (Vec<Pattern>, Option<Error>) {
-        let Kept { by_outcome, failure, .. } = std::mem::take(&mut *self.kept());
+        let KeptAnswers { by_outcome, failure, .. } = std::mem::take(&mut *self.kept());
         let mut answers: Vec<_> = by_outcome.into_values().map(|example| example.placements).collect();
         answers.sort_unstable();
         answers.truncate(self.wanted);

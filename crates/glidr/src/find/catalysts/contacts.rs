@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glidr_kernel::logic::Map;
 
 use super::shape::{CatalystShape, MIDDLE, ShapeSet, is_contact};
-use super::world::{Arena, Spot};
+use super::world::{Arena, CellIndex};
 
 /// For each case that a cell can see: the ways from that cell to the corners of the shapes that it would touch.
 pub(super) struct ContactTable(Vec<Vec<(i32, ShapeSet)>>);
@@ -37,11 +37,11 @@ pub(super) struct Contacts<'a> {
     /// By their corner, the shapes that would have been touched.
     touched: Vec<ShapeSet>,
     /// All that has been added to those, in order.
-    touches: Vec<(Spot, ShapeSet)>,
+    touches: Vec<(CellIndex, ShapeSet)>,
     /// Of each cell, the last case that was noted. Once it has lived, no case can touch anything new.
     seen: Vec<u16>,
     /// What those were before each change.
-    sightings: Vec<(Spot, u16)>,
+    sightings: Vec<(CellIndex, u16)>,
 }
 
 impl<'a> Contacts<'a> {
@@ -57,7 +57,7 @@ impl<'a> Contacts<'a> {
     }
 
     /// Notes that these cells see these cases, and returns the shapes that are touched for the first time.
-    pub fn note(&mut self, cases: impl Iterator<Item = (Spot, usize)>) -> &[(Spot, ShapeSet)] {
+    pub fn note(&mut self, cases: impl Iterator<Item = (CellIndex, usize)>) -> &[(CellIndex, ShapeSet)] {
         let first = self.touches.len();
         cases.for_each(|(spot, case)| {
             let seen = &mut self.seen[spot as usize];

@@ -19,6 +19,7 @@ mod contacts;
 mod search;
 mod settings;
 mod shape;
+mod task;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -33,9 +34,10 @@ use crate::identify::listing::Listing;
 use crate::pattern::Pattern;
 use answers::Answers;
 use contacts::ContactTable;
-use search::{CatalystSearch, Pass, Shared, Task};
+use search::{CatalystSearch, PassProgress, SearchPass};
 pub use settings::Catalysis;
 use shape::CatalystShape;
+use task::CatalystTask;
 use world::Arena;
 
 const LONGEST_SIDE: u32 = 256;
@@ -59,14 +61,14 @@ pub(super) fn find(
 
     let setup = Setup::new(rule, &Options::new().threads(1))?;
     let contacts = ContactTable::new(&map, &shapes, arena);
-    let task = Task { map, setup, reaction: listing, settings, shapes, arena, contacts };
+    let task = CatalystTask { map, setup, reaction: listing, settings, shapes, arena, contacts };
     let answers = Answers::new(&task, count, means.memory, bytes)?;
 
     // Catalysts that need no help from later ones are far quicker to find.
-    let passes = [Pass::Unaided, Pass::Rescued].into_iter().take(settings.count as usize);
+    let passes = [SearchPass::Unaided, SearchPass::Rescued].into_iter().take(settings.count as usize);
     let mut steps_before = 0;
     for pass in passes {
-        let shared = Shared::default();
+        let shared = PassProgress::default();
         let mut report = || {
             let generation = shared.first_contact.load(Ordering::Relaxed);
             means.progress.activity = format!("{pass}, first contact in generation {generation}");

@@ -4,43 +4,32 @@ use std::fmt;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
 use glidr_kernel::bits::ones;
-use glidr_kernel::logic::Map;
 use glidr_kernel::{Parity, Scratch, Stride, WINDOW};
 
-use super::Catalysis;
 use super::answers::Answers;
-use super::contacts::{ContactTable, Contacts};
-use super::shape::{CatalystShape, MIDDLE};
-use super::world::{Arena, World};
+use super::contacts::Contacts;
+use super::shape::MIDDLE;
+use super::task::{CatalystTask, Placement};
+use super::world::UndoableWorld;
 use crate::base::error::Result;
 use crate::base::platform::GoesOn;
-use crate::engine::{Setup, Stepper};
+use crate::engine::Stepper;
 use crate::find::Place;
 use crate::identify::cells::Corners;
-use crate::identify::listing::Listing;
 
-const TRIES_BETWEEN_LOOKS: u64 = 1 << 12;
-
-/// What no thread changes.
-pub(super) struct Task<'a> {
-    pub map: Map,
-    pub setup: Setup,
-    pub reaction: Listing<'a>,
-    pub settings: &'a Catalysis,
-    pub shapes: Vec<CatalystShape>,
-    pub arena: Arena,
-    pub contacts: ContactTable,
-}
+/// In cells that are born or die. A try counts as so many too.
+const WORK_BETWEEN_LOOKS: usize = 1 << 17;
+const WORK_OF_TRY: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Pass {
+pub(super) enum SearchPass {
     /// Each catalyst would come back without those that are touched later.
     Unaided,
     /// All the other answers.
     Rescued,
 }
 
-impl fmt::Display for Pass {
+impl fmt::Display for SearchPass {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
             Self::Unaided => "catalysts that come back unaided",
@@ -51,19 +40,11 @@ impl fmt::Display for Pass {
 
 /// How far all the threads have got in a pass.
 #[derive(Default)]
-pub(super) struct Shared {
+pub(super) struct PassProgress {
     /// How many of the first catalysts have been taken. Each thread lists them all, in the same order.
     taken: AtomicUsize,
     pub first_contact: AtomicU32,
     pub tries: AtomicU64,
-}
-
-/// A catalyst in its place.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Placement {
-    pub contact: u32,
-    pub shape: usize,
-    pub corner: Place,
 }
 
 /// A catalyst, and how it has fared.
@@ -83,24 +64,26 @@ struct Doom {
 }
 
 pub(super) struct CatalystSearch<'a> {
-    task: &'a Task<'a>,
-    pass: Pass,
-    shared: &'a Shared,
+    task: &'a CatalystTask<'a>,
+    pass: SearchPass,
+    shared: &'a PassProgress,
     answers: &'a Answers<'a>,
     goes_on: GoesOn<'a>,
-    world: World,
+    world: UndoableWorld,
     contacts: Contacts<'a>,
     stepper: Stepper,
     scratch: Scratch,
+    /// Since the last look at the clock.
     tries: u64,
+    work: usize,
     is_stopped: bool,
 }
 
 impl<'a> CatalystSearch<'a> {
     pub fn new(
-        task: &'a Task,
-        pass: Pass,
-        shared: &'a Shared,
+        task: &'a CatalystTask,
+        pass: SearchPass,
+        shared: &'a PassProgress,
         answers: &'a Answers,
         goes_on: GoesOn<'a>,
     ) -> Result<Self> {
@@ -110,11 +93,12 @@ impl<'a> CatalystSearch<'a> {
             shared,
             answers,
             goes_on,
-            world: World::new(task.arena, &task.map),
+            world: UndoableWorld::new(task.arena, &task.map),
             contacts: Contacts::new(&task.contacts, task.arena),
             stepper: Stepper::new(&task.setup)?,
             scratch: Scratch::default(),
             tries: 0,
+            work: 0,
             is_stopped: false,
         })
     }
@@ -140,7 +124,10 @@ impl<'a> CatalystSearch<'a> {
                 own = take();
             }
             listed += placements.len();
-            self.world.step();
+            let flips = self.world.step();
+            if !self.goes_on_after(flips) {
+                break;
+            }
         }
         Ok(())
     }
@@ -165,14 +152,17 @@ impl<'a> CatalystSearch<'a> {
         doom: Option<Doom>,
         has_rescue: bool,
     ) -> Result<()> {
-        self.count_try();
+        self.tries += 1;
+        if !self.goes_on_after(WORK_OF_TRY) {
+            return Ok(());
+        }
         let is_last = earlier.len() + 1 == self.task.settings.count as usize;
         let watched = Watched { placement: new, standing_since: None, has_stood: false };
         if is_last && doom.is_some_and(|doom| !self.may_rescue(new, &earlier[doom.catalyst], doom.generation))
         {
             return Ok(());
         }
-        let is_on_its_own = is_last || self.pass == Pass::Unaided;
+        let is_on_its_own = is_last || self.pass == SearchPass::Unaided;
         if is_on_its_own && !self.may_stand(&watched, self.task.settings.deadline(new.contact), new) {
             return Ok(());
         }
@@ -192,23 +182,25 @@ impl<'a> CatalystSearch<'a> {
         Ok(())
     }
 
-    fn count_try(&mut self) {
-        self.tries += 1;
-        if self.tries.is_multiple_of(TRIES_BETWEEN_LOOKS) {
-            self.shared.tries.fetch_add(TRIES_BETWEEN_LOOKS, Ordering::Relaxed);
+    fn goes_on_after(&mut self, work: usize) -> bool {
+        self.work += work;
+        if self.work >= WORK_BETWEEN_LOOKS {
+            self.work = 0;
+            self.shared.tries.fetch_add(std::mem::take(&mut self.tries), Ordering::Relaxed);
             self.is_stopped = self.is_stopped || !(self.goes_on)();
         }
+        !self.is_stopped
     }
 
     fn add_more(&mut self, mut catalysts: Vec<Watched>, ties: &[Placement], has_rescue: bool) -> Result<()> {
-        let Task { settings, shapes, arena, map, .. } = self.task;
+        let CatalystTask { settings, shapes, arena, map, .. } = self.task;
         let now = self.world.mark();
         let doom = self.run_ahead(&mut catalysts.clone());
         self.world.rewind(now);
         let has_rescue = has_rescue || doom.is_some();
         let is_in_this_pass = match self.pass {
-            Pass::Unaided => !has_rescue,
-            Pass::Rescued => has_rescue || catalysts.len() + 1 < settings.count as usize,
+            SearchPass::Unaided => !has_rescue,
+            SearchPass::Rescued => has_rescue || catalysts.len() + 1 < settings.count as usize,
         };
         if !is_in_this_pass {
             return Ok(());
@@ -246,7 +238,10 @@ impl<'a> CatalystSearch<'a> {
             return Ok(());
         }
         while self.world.generation() < self.task.settings.generations {
-            self.world.step();
+            let flips = self.world.step();
+            if !self.goes_on_after(flips) {
+                return Ok(());
+            }
         }
         let placements: Vec<_> = catalysts.iter().map(|catalyst| catalyst.placement).collect();
         self.answers.offer(placements, &self.world, &mut self.stepper, self.goes_on)?;
@@ -265,8 +260,8 @@ impl<'a> CatalystSearch<'a> {
     }
 
     fn step(&mut self, catalysts: &mut [Watched]) -> Option<Doom> {
-        let Task { settings, shapes, .. } = self.task;
-        self.world.step();
+        let CatalystTask { settings, shapes, .. } = self.task;
+        self.work += self.world.step();
         let generation = self.world.generation();
         let mut doom = None;
         for (index, catalyst) in catalysts.iter_mut().enumerate().filter(|(_, catalyst)| !catalyst.has_stood)

@@ -9,7 +9,7 @@ use crate::find::Place;
 use crate::identify::cells::Corners;
 
 /// A cell's number in the [`Arena`], in reading order.
-pub(super) type Spot = u32;
+pub(super) type CellIndex = u32;
 
 /// A rectangle that nothing can leave in the time.
 #[derive(Clone, Copy)]
@@ -39,12 +39,12 @@ impl Arena {
         self.cells() * BYTES_PER_CELL
     }
 
-    pub fn spot(self, [x, y]: Place) -> Spot {
-        self.offset([x - self.corner[0], y - self.corner[1]]) as Spot
+    pub fn spot(self, [x, y]: Place) -> CellIndex {
+        self.offset([x - self.corner[0], y - self.corner[1]]) as CellIndex
     }
 
-    pub fn place(self, spot: Spot) -> Place {
-        let width = self.width as Spot;
+    pub fn place(self, spot: CellIndex) -> Place {
+        let width = self.width as CellIndex;
         [self.corner[0] + i64::from(spot % width), self.corner[1] + i64::from(spot / width)]
     }
 
@@ -65,7 +65,7 @@ pub(super) struct WorldMark {
     first_recent: usize,
 }
 
-pub(super) struct World {
+pub(super) struct UndoableWorld {
     arena: Arena,
     /// For each bit of a case, the way from a cell to the one that sees it there.
     watchers: [i32; 9],
@@ -76,13 +76,13 @@ pub(super) struct World {
     /// A bit for each cell.
     alive: Vec<u8>,
     /// Every birth and death so far.
-    flips: Vec<Spot>,
+    flips: Vec<CellIndex>,
     /// Where those of this generation begin.
     first_recent: usize,
     generation: u32,
 }
 
-impl World {
+impl UndoableWorld {
     pub fn new(arena: Arena, map: &Map) -> Self {
         let watcher = |bit| -arena.offset(offset_of_bit(bit).into());
         Self {
@@ -110,7 +110,8 @@ impl World {
         }
     }
 
-    pub fn step(&mut self) {
+    /// Returns how many cells have changed.
+    pub fn step(&mut self) -> usize {
         let end = self.flips.len();
         for index in self.first_recent..end {
             let flipped = self.flips[index];
@@ -129,10 +130,11 @@ impl World {
         }
         self.first_recent = end;
         self.generation += 1;
+        self.flips.len() - end
     }
 
     #[inline]
-    fn flip(&mut self, spot: Spot) {
+    fn flip(&mut self, spot: CellIndex) {
         self.alive[spot as usize / 8] ^= 1 << (spot % 8);
         for (bit, way) in self.watchers.into_iter().enumerate() {
             self.cases[spot.wrapping_add_signed(way) as usize] ^= 1 << bit;
@@ -153,8 +155,8 @@ impl World {
     }
 
     /// The cells whose case may be new in this generation, with that case. Some come several times.
-    pub fn stirred(&self) -> impl Iterator<Item = (Spot, usize)> {
-        let round = |flipped: &Spot| self.watchers.map(|way| flipped.wrapping_add_signed(way));
+    pub fn stirred(&self) -> impl Iterator<Item = (CellIndex, usize)> {
+        let round = |flipped: &CellIndex| self.watchers.map(|way| flipped.wrapping_add_signed(way));
         self.flips[self.first_recent..]
             .iter()
             .flat_map(round)
@@ -162,8 +164,8 @@ impl World {
     }
 
     /// In reading order.
-    pub fn live_cells(&self) -> Vec<Spot> {
-        let is_alive = |spot: &Spot| usize::from(self.cases[*spot as usize]) & MIDDLE != 0;
+    pub fn live_cells(&self) -> Vec<CellIndex> {
+        let is_alive = |spot: &CellIndex| usize::from(self.cases[*spot as usize]) & MIDDLE != 0;
         let mut cells: Vec<_> = self.flips.iter().copied().filter(is_alive).collect();
         cells.sort_unstable();
         cells.dedup();

@@ -17,7 +17,7 @@ use crate::identify::{Identifier, Identity, Limit};
 use crate::pattern::{Cells, Notes, Pattern, Point};
 use crate::rule::Rule;
 use enumerate::{Enumeration, Listed};
-use pieces::{Object, Piece};
+use pieces::{PeriodicObject, Piece};
 pub(super) use synthesis::find as find_synthesis;
 
 const MOST_GLIDERS: u32 = 8;
@@ -194,7 +194,8 @@ impl Collider {
     ) -> Result<bool> {
         self.check_limits()?;
         let map = transitions::map_of(&self.rule)?;
-        let target = self.target.as_ref().map(|target| Object::of(target, "the target")).transpose()?;
+        let target =
+            self.target.as_ref().map(|target| PeriodicObject::of(target, "the target")).transpose()?;
         let targets =
             target.as_ref().map_or(Ok(Vec::new()), |target| Piece::orientations(target, &self.rule))?;
         let origin = target.map_or_else(Point::default, |target| target.origin);

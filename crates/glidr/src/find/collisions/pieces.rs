@@ -17,13 +17,13 @@ const MOST_CELLS: u32 = 1000;
 const LONGEST_SIDE: u32 = 1000;
 
 /// A pattern that repeats as a whole, from its corner at (0, 0).
-pub(in crate::find) struct Object {
+pub(in crate::find) struct PeriodicObject {
     pub orbit: Orbit,
     /// Where that corner is in the pattern.
     pub origin: Point,
 }
 
-impl Object {
+impl PeriodicObject {
     /// `role` is the subject of messages.
     pub fn of(pattern: &Pattern, role: &str) -> Result<Self> {
         let Some(bounds) = pattern.bounds() else {
@@ -84,7 +84,7 @@ impl Piece {
     }
 
     /// The one that is not turned is first.
-    pub fn orientations(target: &Object, rule: &Rule) -> Result<Vec<Self>> {
+    pub fn orientations(target: &PeriodicObject, rule: &Rule) -> Result<Vec<Self>> {
         let mut pieces: Vec<Self> = Vec::new();
         for transform in SQUARE {
             let cells = target.orbit.phases[0].transformed(transform);

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pieces::{Object, Piece, inverse};
+use super::pieces::{PeriodicObject, Piece, inverse};
 use super::{Collider, Collision, MOST_GLIDERS};
 use crate::base::error::{Error, Result};
 use crate::engine::Options;
@@ -25,7 +25,7 @@ const CHECKED_GENERATIONS: u64 = 1024;
 /// What a collision must leave.
 struct Goal<'a> {
     pattern: &'a Pattern,
-    object: Object,
+    object: PeriodicObject,
     /// Each phase in each orientation, at the origin, with the number of the phase and what turns it back.
     shapes: FxHashMap<CellList, (usize, Transform)>,
     populations: FxHashSet<u64>,
@@ -33,7 +33,7 @@ struct Goal<'a> {
 
 impl<'a> Goal<'a> {
     fn new(pattern: &'a Pattern) -> Result<Self> {
-        let object = Object::of(pattern, "what gliders are to make")?;
+        let object = PeriodicObject::of(pattern, "what gliders are to make")?;
         let mut shapes = FxHashMap::default();
         for (number, phase) in object.orbit.phases.iter().enumerate() {
             for transform in SQUARE {

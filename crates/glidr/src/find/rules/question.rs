@@ -36,6 +36,11 @@ impl RuleQuestion {
                 "a rule is found for a pattern within {LONGEST_SIDE}x{LONGEST_SIDE}, and a period from 1 to {LONGEST_PERIOD}"
             )));
         }
+        if !pattern.rule().topology().is_unbounded() {
+            return Err(Error::unsupported(
+                "a rule is sought on the plane, so the pattern must have no grid",
+            ));
+        }
         let cells = Listing::of(pattern)?.cells.at_origin();
         if cells.iter().any(|cell| cell.state > 1) || pattern.is_inverted() {
             return Err(Error::unsupported("a rule is found only for live cells on a dead background"));

@@ -15,8 +15,6 @@ mod formula;
 mod question;
 mod shrink;
 
-use std::time::Duration;
-
 use rayon::prelude::*;
 
 use super::solver::{Literal, SatSolver};
@@ -25,12 +23,11 @@ use crate::base::budget::{Budgeted, Halt};
 use crate::base::error::{Error, Result};
 pub(super) use dimacs::{read_solution, to_dimacs};
 use formula::Formula;
-use question::{Region, Watch};
+use question::{LONGEST_TURN, Region, Watch};
 pub(super) use question::{Relation, SatQuestion};
 use shrink::Shrinker;
 
 const CONFLICTS_IN_TURN: u64 = 2000;
-const LONGEST_TURN: Duration = Duration::from_millis(300);
 
 /// Constraints are added for so many cells between two looks at the clock.
 const CELLS_BETWEEN_LOOKS: usize = 4096;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use glidr_kernel::logic::Map;
 use num_traits::ToPrimitive;
@@ -21,6 +22,9 @@ const MOST_GENERATIONS: u32 = 64;
 
 /// No region has more cells, which is far more than a solver can take.
 const MOST_CELLS: u64 = 1 << 20;
+
+/// Of one solver, before the clock and the others get theirs.
+pub(super) const LONGEST_TURN: Duration = Duration::from_millis(300);
 
 const CELLS_BETWEEN_LOOKS: usize = 1 << 14;
 

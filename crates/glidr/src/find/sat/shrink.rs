@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::formula::{CellValue, Formula, Phases};
-use super::question::{Region, SatQuestion, unwatched};
+use super::question::{LONGEST_TURN, Region, SatQuestion, unwatched};
 use crate::base::error::Result;
 use crate::base::platform::Deadline;
 use crate::find::solver::SatSolver;
@@ -82,7 +82,7 @@ impl Shrinker<'_> {
             if !means.goes_on() {
                 break;
             }
-            let deadline = means.budget.deadline().within(super::LONGEST_TURN);
+            let deadline = means.budget.deadline().within(LONGEST_TURN);
             let improve = |window: &Place| {
                 let [left, top] = [0, 1].map(|axis| window[axis] * side - offset[axis]);
                 let places = (left..left + side).flat_map(|x| (top..top + side).map(move |y| [x, y]));

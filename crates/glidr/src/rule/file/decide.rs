@@ -24,7 +24,7 @@ use glidr_kernel::logic::Diagram;
 use rustc_hash::FxHashMap;
 
 use super::nodes::DiagramNodes;
-use super::table::{INPUTS, Table, Transition};
+use super::table::{INPUTS, Table, TableEntry};
 
 /// Candidates that may be examined: a second or two's work, and less for a table that is quick to search instead.
 const MOST_WORK: usize = 1 << 27;
@@ -81,7 +81,7 @@ pub(super) fn diagram(table: &Table) -> Option<Diagram> {
     })
 }
 
-fn wildcards_of(transition: &Transition, table: &Table) -> InputSet {
+fn wildcards_of(transition: &TableEntry, table: &Table) -> InputSet {
     (0..INPUTS).map(|input| u32::from(transition.inputs[input] == table.sets.wildcard()) << input).sum()
 }
 

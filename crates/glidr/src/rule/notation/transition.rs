@@ -18,9 +18,9 @@ use crate::base::message::quoted;
 pub struct Transition(u8);
 
 /// Whether the cell is alive, how many neighbours are, and where their letter stands.
-type Arrangement = (bool, usize, usize);
+type NeighbourClass = (bool, usize, usize);
 
-fn arrangement_of(case: usize) -> Arrangement {
+fn arrangement_of(case: usize) -> NeighbourClass {
     let neighbours = (case & !CENTRE).count_ones() as usize;
     (case & CENTRE != 0, neighbours, letter_index(Neighbours::Moore, case).into())
 }

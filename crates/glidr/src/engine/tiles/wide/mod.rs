@@ -53,7 +53,7 @@ struct WideAxis {
 
 /// A piece of a range of coordinates that lies in one tile.
 #[derive(Clone, Copy)]
-struct Piece {
+struct TileSpan {
     tile: i64,
     start_in_tile: usize,
     start_in_range: usize,
@@ -62,7 +62,7 @@ struct Piece {
 
 impl WideAxis {
     /// What lies behind a wall is left out.
-    fn pieces(&self, range: Range<i64>) -> impl Iterator<Item = Piece> {
+    fn pieces(&self, range: Range<i64>) -> impl Iterator<Item = TileSpan> {
         let on_grid = match self.length {
             Some(length) if !self.wraps => range.start.max(0)..range.end.min(length),
             _ => range.clone(),
@@ -78,7 +78,7 @@ impl WideAxis {
             let length = (on_grid.end - next).min(self.tile_side - start_in_tile).min(to_edge);
             let start_in_range = (next - range.start) as usize;
             next += length;
-            Some(Piece {
+            Some(TileSpan {
                 tile: cell.div_euclid(self.tile_side),
                 start_in_tile: start_in_tile as usize,
                 start_in_range,

@@ -19,7 +19,7 @@ const MARGINS: [i64; 3] = [1, 2, 4];
 const MIDDLE_AXES: usize = 3;
 
 /// The problems of the whole room, if there is one, and those of each smaller room.
-type Plan<'a> = (Option<Vec<PeriodicProblem<'a>>>, Vec<Vec<PeriodicProblem<'a>>>);
+type RoomPlan<'a> = (Option<Vec<PeriodicProblem<'a>>>, Vec<Vec<PeriodicProblem<'a>>>);
 
 pub(super) struct Planner<'a> {
     limits: Limits,
@@ -62,7 +62,7 @@ impl<'a> Planner<'a> {
         Ok(planner)
     }
 
-    pub fn like(&self, like: &'a Template) -> Result<Plan<'a>> {
+    pub fn like(&self, like: &'a Template) -> Result<RoomPlan<'a>> {
         let (groups, centre) = self.constraints.groups_about(like)?;
         let period = self.motion.period;
         let with_margin = |margin: i64| {
@@ -82,7 +82,7 @@ impl<'a> Planner<'a> {
         Ok((Some(with_margin(as_far_as_light)), smaller.collect()))
     }
 
-    pub fn in_boxes(&self) -> Plan<'a> {
+    pub fn in_boxes(&self) -> RoomPlan<'a> {
         let most = [self.limits.width, self.limits.height].map(|side| side.map(i64::from));
         let whole = most[0].zip(most[1]).map(|size| self.in_box(size.into(), true));
         let mut tried = whole.clone().unwrap_or_default();

@@ -73,7 +73,7 @@ impl Strip {
 
 /// What the rows up to one have been like.
 #[derive(Clone, Copy)]
-struct Trail {
+struct RowHistory {
     /// A bit for each of the motion's subperiods that they still have.
     subperiods: u8,
     is_empty: bool,
@@ -87,7 +87,7 @@ struct RowTree<L> {
     /// After as many empty rows as the interleaving may look back.
     rows: Vec<Row>,
     /// One for each depth, the root included.
-    trails: Vec<Trail>,
+    trails: Vec<RowHistory>,
     /// The windows that have been visited, in a set for each [kind](Self::kind_at).
     visited: Vec<FxHashSet<Box<[Row]>>>,
     remembered_depth: usize,
@@ -100,7 +100,7 @@ impl<L: Lookahead> RowTree<L> {
         Self {
             lookahead,
             rows: vec![0; order.lead()],
-            trails: vec![Trail { subperiods, is_empty: true, is_symmetric: true, empty_rows_at_end: 0 }],
+            trails: vec![RowHistory { subperiods, is_empty: true, is_symmetric: true, empty_rows_at_end: 0 }],
             visited: vec![FxHashSet::default(); order.cycle() * (usize::from(subperiods) + 1)],
             remembered_depth: 0,
             strip,
@@ -143,7 +143,7 @@ impl<L: Lookahead> SearchTree for RowTree<L> {
             return Continuation::Dead;
         }
         self.rows.push(row);
-        let trail = Trail {
+        let trail = RowHistory {
             subperiods: order.subperiods_kept(&self.rows, before.subperiods),
             is_empty: before.is_empty && row == 0,
             is_symmetric: before.is_symmetric && mirrored == row,

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 /// The directions are counted in left turns from east.
-pub(super) type Direction = u8;
+pub(super) type SignalDirection = u8;
 
 /// The cell, and then its neighbour in each direction.
 pub(super) const CELLS: [(i64, i64); 5] = [(0, 0), (1, 0), (0, -1), (-1, 0), (0, 1)];
@@ -40,7 +40,7 @@ pub(super) const CROSSING_BOTH_WAYS: u8 = 31;
 pub(super) struct Wire {
     pub is_special: bool,
     pub is_excited: bool,
-    pub direction: Direction,
+    pub direction: SignalDirection,
 }
 
 impl Wire {
@@ -100,7 +100,7 @@ impl Inputs {
         u64::from_le_bytes([ordinary, special, idle_ordinary, idle_special, confluent, outlets, 0, 0])
     }
 
-    fn of_one(direction: Direction, state: u8) -> Self {
+    fn of_one(direction: SignalDirection, state: u8) -> Self {
         let mut inputs = Self::default();
         let side: Sides = 1 << direction;
         let crossing = if side & EAST_AND_WEST != 0 { CROSSING_ACROSS } else { CROSSING_DOWN };

@@ -29,7 +29,7 @@ fn is_crossing(inputs: Inputs) -> bool {
 
 fn build(state: u8, inputs: Inputs) -> u8 {
     // Of several signals, the one that travels in the lowest direction counts.
-    let side_behind = |direction: Direction| 1 << ((direction + 2) % 4);
+    let side_behind = |direction: SignalDirection| 1 << ((direction + 2) % 4);
     let travel = (0..4).find(|&direction| (inputs.ordinary | inputs.special) & side_behind(direction) != 0);
     let Some(travel) = travel else {
         // With no direction to go by, these are the states that Golly gives.

@@ -28,7 +28,7 @@ const MOST_TRANSITIONS: usize = 1 << 20;
 /// The cell and eight neighbours. With fewer neighbours, the last inputs are wildcards.
 pub(super) const INPUTS: usize = 9;
 
-pub(super) struct Transition {
+pub(super) struct TableEntry {
     /// The states that each cell may have. Under `permute` those of the neighbours are sorted.
     pub inputs: [SetId; INPUTS],
     pub result: u8,
@@ -43,7 +43,7 @@ pub(super) struct Table {
     pub permute: bool,
     pub sets: Sets,
     /// The first that matches wins, and one always does.
-    pub transitions: Vec<Transition>,
+    pub transitions: Vec<TableEntry>,
 }
 
 pub(super) fn read(lines: &[Line]) -> Result<Table> {
@@ -58,7 +58,7 @@ pub(super) fn read(lines: &[Line]) -> Result<Table> {
     for state in 0..table.states {
         let mut inputs = [table.sets.wildcard(); INPUTS];
         inputs[0] = SetId::of_state(state);
-        table.transitions.push(Transition { inputs, result: state as u8 });
+        table.transitions.push(TableEntry { inputs, result: state as u8 });
     }
     Ok(table)
 }
@@ -259,7 +259,7 @@ impl<'a> TableReader<'a> {
                 inputs[1..cells].sort_unstable();
             }
             if self.seen.insert(inputs) {
-                table.transitions.push(Transition { inputs, result });
+                table.transitions.push(TableEntry { inputs, result });
             }
         }
     }
