@@ -48,4 +48,6 @@ def test_a_partial_result_is_a_picture_for_the_next_search():
 def test_an_eater_is_a_catalyst_for_a_glider():
     glider = glidr.load("glider")
     found = glidr.find.catalysts(glider, using=["eater 1"], count=None)
-    assert [(one & glider, one.advance(150).population) for one in found.patterns] == [(glider, 7)]
+    assert all(one & glider == glider for one in found.patterns)
+    eaten, *caught_as_boats = sorted(one.advance(150).population for one in found.patterns)
+    assert (eaten, set(caught_as_boats)) == (7, {12})

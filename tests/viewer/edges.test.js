@@ -99,8 +99,8 @@ for (const rule of ["B2/S34H", TRIANGLES]) {
 scenario("far triangles are drawn as near ones are", ["--paused"], async ({ page, until }) => {
   async function pictureAt(x, y) {
     await setLink(page, `pattern=${encodeURIComponent(`#CXRLE Pos=${x},${y}\n2o$2bo!`)}&rule=${TRIANGLES}&paused`);
-    await until(`viewer.board.frame?.x === '${x}' && viewer.board.frame.y === '${y}' && !viewer.camera.goal`);
-    await until(`viewer.status.bounds[1] === '${y}' && viewer.camera.shows(viewer.status.bounds)`);
+    await until(`String(viewer.status.bounds) === '${x},${y},3,2' && viewer.camera.shows(viewer.status.bounds)`);
+    await until(`viewer.board.frame.x === '${x}' && viewer.board.frame.y === '${y}' && viewer.board.frame.width === 5`);
     await page.evaluate(async () => {
       window.viewer.requestPaint();
       await new Promise(requestAnimationFrame);
