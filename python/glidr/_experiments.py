@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from . import _native
 from ._arguments import most_generations, positive, rule_bearer, whole
 from ._identity import Identity
-from ._pattern import Pattern
+from ._pattern import Pattern, as_pattern
 
 _PATTERNS_AT_ONCE = 32_768
 _NO_LIMIT = 2**63
@@ -85,11 +85,11 @@ class CollisionTimeout(TimeoutError):
 
 
 def collide(
-    target: Pattern | None = None,
+    target: Pattern | str | None = None,
     *,
     gliders: int | None = None,
     window: int = 32,
-    makes: Pattern | None = None,
+    makes: Pattern | str | None = None,
     clean: bool = False,
     rule: str | None = None,
     limit: int | None = None,
@@ -107,13 +107,14 @@ def collide(
     if target is None:
         core = rule_bearer(rule or "B3/S23")
     else:
+        target = as_pattern(target)
         core = (target if rule is None else target.with_rule(rule))._core
     if gliders is None:
         gliders = 1 if target else 2
     listed, is_stopped = _native.collide(
         core,
         (whole("gliders", gliders, bits=32), whole("window", window, bits=32)),
-        None if makes is None else (makes._core, clean),
+        None if makes is None else (as_pattern(makes)._core, clean),
         positive("limit", limit) or _NO_LIMIT,
         timeout,
         (positive("threads", threads), positive("memory", memory)),

@@ -364,3 +364,8 @@ class Pattern:
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
         return f"<glidr.Pattern{name}: {self.rule}, generation {self.generation:,}, population {self.population:,}>"
+
+
+def as_pattern(given: Pattern | str) -> Pattern:
+    """The pattern itself, or the one that a text names."""
+    return given if isinstance(given, Pattern) else load(given)

@@ -1,6 +1,6 @@
 """Finding predecessors, still lifes, spaceships, oscillators, catalysts, syntheses and rules.
 
-They are sought in isotropic rules with two states and no B0.
+They are sought in isotropic rules with two states and no B0. A pattern may be given as a text for `load`.
 
 Every function takes `count`, for several different patterns, `timeout` in seconds, `threads`, and `memory` in bytes.
 If the time runs out first, it raises `Timeout`. A `MemoryError` has a `finding` too, if something had been found.
@@ -21,7 +21,7 @@ from typing import Literal
 
 from . import _native
 from ._arguments import StrPath, positive, rule_bearer, whole
-from ._pattern import Pattern, load
+from ._pattern import Pattern, as_pattern
 from ._signals import unwinding_on_signals
 
 __all__ = [
@@ -73,7 +73,7 @@ class Timeout(TimeoutError):
 
 
 def predecessor(
-    target: Pattern,
+    target: Pattern | str,
     generations: int = 1,
     *,
     margin: int | None = None,
@@ -86,13 +86,13 @@ def predecessor(
     memory: int | None = None,
 ) -> Finding:
     """A small pattern that becomes exactly `target`, and lies within `margin` cells of its bounds."""
-    finder = _native.Finder.predecessor(target._core, whole("generations", generations, bits=32))
+    finder = _native.Finder.predecessor(as_pattern(target)._core, whole("generations", generations, bits=32))
     finder = _knowing(_within_margin(finder, margin), symmetry, max_population, like)
     return _find(finder, count, timeout, threads, memory)
 
 
 def still_life(
-    fragment: Pattern | None = None,
+    fragment: Pattern | str | None = None,
     *,
     margin: int | None = None,
     symmetry: str = "none",
@@ -107,7 +107,7 @@ def still_life(
 
     With no fragment, `like` says all that is known, and the rule is Life.
     """
-    cells = rule_bearer("B3/S23") if fragment is None else fragment._core
+    cells = rule_bearer("B3/S23") if fragment is None else as_pattern(fragment)._core
     finder = _within_margin(_native.Finder.still_life(cells), margin)
     return _find(_knowing(finder, symmetry, max_population, like), count, timeout, threads, memory)
 
@@ -166,7 +166,7 @@ def oscillator(
 
 
 def catalysts(
-    reaction: Pattern,
+    reaction: Pattern | str,
     number: int = 1,
     *,
     using: Iterable[Pattern | str] = (),
@@ -191,15 +191,16 @@ def catalysts(
         using = [using]
     first, last = contact
     times = [whole("a number of generations", time, bits=32) for time in (first, last, recover, stable, generations)]
-    product = None if makes is None else _core_of(makes)
+    product = None if makes is None else as_pattern(makes)._core
+    shapes = [as_pattern(catalyst)._core for catalyst in using]
     finder = _native.Finder.catalysts(
-        reaction._core, whole("number", number, bits=32), list(map(_core_of, using)), times, product
+        as_pattern(reaction)._core, whole("number", number, bits=32), shapes, times, product
     )
     return _find(finder, sys.maxsize if count is None else count, timeout, threads, memory)
 
 
 def synthesis(
-    target: Pattern,
+    target: Pattern | str,
     gliders: int | None = None,
     *,
     window: int = 128,
@@ -213,13 +214,13 @@ def synthesis(
     Each meets the reaction within `window` generations of its start.
     """
     finder = _native.Finder.synthesis(
-        target._core, positive("gliders", gliders, bits=32), whole("window", window, bits=32)
+        as_pattern(target)._core, positive("gliders", gliders, bits=32), whole("window", window, bits=32)
     )
     return _find(finder, count, timeout, threads, memory)
 
 
 def rule(
-    pattern: Pattern,
+    pattern: Pattern | str,
     speed: str | None = None,
     *,
     period: int | None = None,
@@ -236,15 +237,11 @@ def rule(
     """
     if speed is None and displacement is None:
         displacement = (0, 0)
-    finder = _native.Finder.rule(pattern._core, _speed(speed, period, displacement))
+    finder = _native.Finder.rule(as_pattern(pattern)._core, _speed(speed, period, displacement))
     if between is not None:
         least, most = between
         finder = finder.between(rule_bearer(least), rule_bearer(most))
     return _find(finder, count, timeout, threads, memory)
-
-
-def _core_of(pattern: Pattern | str) -> _native.Pattern:
-    return (load(pattern) if isinstance(pattern, str) else pattern)._core
 
 
 def _knowing(finder: _native.Finder, symmetry: str, max_population: int | None, like: StrPath | None) -> _native.Finder:

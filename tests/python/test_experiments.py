@@ -30,6 +30,11 @@ def test_two_gliders_collide_in_71_ways():
         glidr.collide(gliders=4, timeout=0.05)
 
 
+def test_a_search_takes_a_name_for_a_pattern():
+    assert glidr.collide("block", makes="block") == glidr.collide(glidr.load("block"), makes=glidr.load("block"))
+    assert glidr.find.predecessor("beehive").pattern.advance(1) == glidr.load("beehive")
+
+
 def test_a_synthesis_and_a_rule_do_what_was_asked():
     pond = glidr.load("pond")
     assert glidr.find.synthesis(pond).pattern.advance(200) == pond

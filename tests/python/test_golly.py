@@ -135,6 +135,12 @@ def test_the_runner_answers_selects_and_saves():
     assert glidr.load("left.rle") == glidr.load("glider").shift(3, 3)
 
 
+def test_a_query_is_answered_with_a_label():
+    script = "g.note(g.query('Again?', '') + g.query('Which?', '', '1', '2'))"
+    assert run_script(script, "--answer", "no").stdout == "No1\n"
+    assert "one of Yes, No, Cancel" in run_script(script, "--answer", "perhaps").stderr
+
+
 @pytest.mark.parametrize(
     ("script", "message"),
     [

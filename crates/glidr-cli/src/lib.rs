@@ -73,7 +73,7 @@ enum Command {
     Search(search::Search),
     /// List the ways for gliders to hit one another or a target, and what each leaves
     Collide(collide::Collide),
-    /// Find a predecessor, a still life, a spaceship, an oscillator, a glider synthesis or a rule
+    /// Find a predecessor, a still life, a spaceship, an oscillator, catalysts, a synthesis or a rule
     Find(Box<find::Find>),
     /// List the built-in patterns
     #[command(aliases = ["list", "ls", "patterns"])]

@@ -198,7 +198,9 @@ fn a_spent_budget_is_unknown() {
 /// The last calls come after the last generation: in the far jump, or in the search for the lifespan.
 #[test]
 fn identify_can_be_stopped_in_its_last_phase() {
-    for (name, rule) in [("gosper-gun", "Life"), ("b-heptomino", "Life"), ("glider", "B3/S23:P20,20")] {
+    // A small pattern that settles has no last phase, so this B-heptomino has a far blinker.
+    let wide = "ob2o500b3o$3o$bo!";
+    for (name, rule) in [("gosper-gun", "Life"), (wide, "Life"), ("glider", "B3/S23:P20,20")] {
         let pattern = load(name, rule);
         let whole = identifier().identify(&pattern).unwrap();
         assert_ne!(whole.kind, Kind::Unknown, "{name}");

@@ -24,8 +24,10 @@ from ._dialogue import (
     getxy,
     note,
     opendialog,
+    query,
     savedialog,
     show,
+    sound,
     warn,
 )
 from ._files import getinfo, getpath, getpattern, load, new, open, save, setpattern, store
@@ -154,6 +156,7 @@ __all__ = [
     "parse",
     "paste",
     "putcells",
+    "query",
     "randfill",
     "reset",
     "rotate",
@@ -181,6 +184,7 @@ __all__ = [
     "setview",
     "show",
     "shrink",
+    "sound",
     "step",
     "store",
     "transform",

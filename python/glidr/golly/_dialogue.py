@@ -124,6 +124,21 @@ def getstring(prompt: str, initial: str = "", title: str = "") -> str:
     return terminal.ask(prompt, initial)
 
 
+def query(query: str, message: str, labelYes: str = "Yes", labelNo: str = "No", labelCancel: str = "Cancel") -> str:
+    """One of the labels, which is asked for as by `getstring`. The default is the first."""
+    labels = [label for label in (labelYes, labelNo, labelCancel) if label]
+    answer = terminal.ask(f"{query} {message} ({'/'.join(labels)})", labelYes)
+    for label in labels:
+        if label.casefold() == answer.casefold():
+            return label
+    raise GollyError(f"the answer to {query!r} must be one of {', '.join(labels)}, not {answer!r}")
+
+
+def sound(command: str = "", soundfile: str = "", level: float = 1) -> int | str:
+    """Nothing is played. With no command it gives 0, as a Golly without sound does."""
+    return "" if command else 0
+
+
 def _ask_for_path(title: str, folder: str, name: str) -> str:
     answer = terminal.ask(title, str(Path(folder, name).absolute()) if name else "")
     return str((terminal.folder or Path.cwd()) / answer) if answer else ""

@@ -52,8 +52,11 @@ impl Find {
         if let Some(path) = common.file() {
             Output::new(path)?;
         }
-        let partial_file =
-            self.sought.room().and_then(|room| room.partial.as_ref()).map(Destination::new).transpose()?;
+        let partial_path = self.sought.room().and_then(|room| room.partial.as_deref());
+        if partial_path.is_some_and(pipe::is_standard_output) {
+            return Err(Failure::Usage("--partial needs the name of a file".into()));
+        }
+        let partial_file = partial_path.map(Destination::new).transpose()?;
         let finder = self.sought.finder()?.count(self.sought.count()).options(common.machine.options());
         let watch;
         let finding = match self.sought.solver() {

@@ -43,6 +43,7 @@ fn a_partial_result_is_saved_for_the_next_search() {
     let folder = tempfile::tempdir().unwrap();
     glidr_in(folder.path(), "find spaceship --speed c/3 --width 7 --partial front.txt", "").succeeds();
     glidr_in(folder.path(), "find spaceship --speed c/3 --like front.txt", "").succeeds();
+    glidr_in(folder.path(), "find spaceship --speed c/3 --partial -", "").fails(2, "name of a file");
     std::fs::write(folder.path().join("front.txt"), ".O.\n?X?\n").unwrap();
     glidr_in(folder.path(), "find still-life --like front.txt", "").fails(1, "front.txt, line 2");
 }
