@@ -10,8 +10,6 @@
 //! ```
 
 mod policy;
-#[cfg(test)]
-mod recorder;
 mod repetition;
 
 use std::cell::Cell;

@@ -2,4 +2,5 @@
 
 mod made_up;
 mod recorded;
+mod recorder;
 mod simulator;

@@ -1,4 +1,4 @@
-//! The policy on the curves of real patterns, which the [recorder](crate::engine::auto::recorder) has measured.
+//! The policy on the curves of real patterns, which the [recorder](super::recorder) has measured.
 //!
 //! The policy's constants are chosen on every second pattern. The others show how it does on what it has never met.
 //! `cargo test --lib -p glidr recorded -- --nocapture` prints both.

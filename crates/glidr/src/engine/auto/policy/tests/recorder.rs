@@ -4,7 +4,7 @@
 //! RECORD_CURVES=/usr/share/golly cargo test --release --lib -p glidr recorder
 //! ```
 //!
-//! That names one or more folders with `Patterns` and `Rules` in them, and rewrites `policy/tests/curves.jsonl`.
+//! That names one or more folders with `Patterns` and `Rules` in them, and rewrites `curves.jsonl`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,8 +12,8 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
-use super::{facts_of, roughly};
 use crate::base::platform::{Deadline, Stopwatch};
+use crate::engine::auto::{facts_of, roughly};
 use crate::engine::interface::State;
 use crate::engine::{EngineKind, Options, Setup};
 use crate::{Loader, Pattern};
