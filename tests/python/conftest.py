@@ -7,6 +7,8 @@ import pytest
 @pytest.fixture
 def interrupt():
     """Presses Ctrl-C a moment after it is called."""
+    # A shell starts its background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     return threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start
 
 
