@@ -13,6 +13,8 @@ GLIDER = [1, 0, 2, 1, 0, 2, 1, 2, 2, 2]
 @pytest.fixture(autouse=True)
 def an_empty_universe(tmp_path):
     g.setdir("rules", str(tmp_path))
+    yield
+    # The universe and its rule outlive a test, and the manual's examples use them too.
     g.setpattern(glidr.load("!"))
 
 
