@@ -21,6 +21,8 @@ pub(super) enum TurnEnd<Answer> {
     Found(Answer),
     /// It has searched all of its room.
     Exhausted,
+    /// The same, and its room holds all the parts.
+    AllPartsExhausted,
     /// It can do no more, though that proves nothing.
     GivenUp,
 }
@@ -165,8 +167,9 @@ impl<'a, Answer: PartialEq> Field<'a, Answer> {
             }
             Ok(TurnEnd::Exhausted) if entrant.part.is_some() => {
                 self.open_parts.retain(|&part| Some(part) != entrant.part);
-                self.is_exhausted = self.open_parts.is_empty();
+                self.is_exhausted |= self.open_parts.is_empty();
             }
+            Ok(TurnEnd::AllPartsExhausted) => self.is_exhausted = true,
             Ok(TurnEnd::Exhausted | TurnEnd::GivenUp) => {}
             Err(error) => self.failure = Some(error),
         }

@@ -114,13 +114,13 @@ pub(super) struct Turn {
 
 /// The search of one room.
 pub(super) struct Backtracker {
-    new_tree: Box<dyn Fn() -> Box<dyn SearchTree>>,
+    new_tree: Box<dyn Fn() -> Box<dyn SearchTree> + Send>,
     trees: Vec<Box<dyn SearchTree>>,
     pub branches: VecDeque<Branch>,
 }
 
 impl Backtracker {
-    pub fn new(new_tree: Box<dyn Fn() -> Box<dyn SearchTree>>) -> Self {
+    pub fn new(new_tree: Box<dyn Fn() -> Box<dyn SearchTree> + Send>) -> Self {
         Self { new_tree, trees: Vec::new(), branches: [Branch::root()].into() }
     }
 

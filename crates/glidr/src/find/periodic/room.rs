@@ -10,7 +10,7 @@ use super::rows::{Columns, MOST_COLUMNS};
 use super::{cells, rows};
 use crate::base::error::Result;
 use crate::base::platform::Allowance;
-use crate::find::Place;
+use crate::find::{Motion, Place};
 
 /// A strip or a box, as its search sees it: the rows are `width` long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,13 +55,18 @@ impl Room {
         Columns::new(self.width, self.is_mirrored)
     }
 
+    /// The question's motion, as its search sees it.
+    pub fn motion(self, question: &Question) -> Motion {
+        if self.is_transposed { question.motion.transposed() } else { question.motion }
+    }
+
     /// A strip may be cut short at `most_rows`.
     pub fn search(self, question: &Question, most_rows: usize, memory: Allowance) -> Result<Backtracker> {
-        let motion = if self.is_transposed { question.motion.transposed() } else { question.motion };
+        let motion = self.motion(question);
         match self.height {
             None => Ok(rows::search(&question.map, motion, self.columns(), most_rows, memory)),
             Some(height) => {
-                cells::search(&question.map, motion, [self.width, height], self.is_mirrored, memory)
+                cells::search(&question.map, motion, [self.width, height], self.is_mirrored, None, memory)
             }
         }
     }

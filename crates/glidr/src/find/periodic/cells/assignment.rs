@@ -63,6 +63,15 @@ impl Assignment {
         self.trail.len()
     }
 
+    pub fn alive_among(&self, variables: impl Iterator<Item = Variable>) -> impl Iterator<Item = Variable> {
+        variables.filter(|&variable| self.states[variable as usize] == CellState::Alive)
+    }
+
+    /// The live ones among all but the first so many known variables.
+    pub fn alive_since(&self, known_count: usize) -> impl Iterator<Item = Variable> {
+        self.alive_among(self.trail[known_count..].iter().copied())
+    }
+
     /// Says whether that is possible. If not, the caller must go back.
     pub fn assume(&mut self, variable: Variable, state: CellState) -> bool {
         if self.states[variable as usize] != CellState::Unknown {

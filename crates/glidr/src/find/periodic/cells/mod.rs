@@ -14,6 +14,7 @@
 
 mod activity;
 mod assignment;
+mod limit;
 mod space;
 
 use std::sync::Arc;
@@ -26,18 +27,25 @@ use crate::base::error::Result;
 use crate::base::platform::Allowance;
 use crate::find::{Motion, Place};
 use assignment::{Assignment, CellState};
+use limit::PopulationLimit;
 use space::{Space, Variable};
 
+/// A limit of `most_cells` is not for a mirrored box.
 pub(super) fn search(
     map: &Map,
     motion: Motion,
     size: [usize; 2],
     is_mirrored: bool,
+    most_cells: Option<usize>,
     memory: Allowance,
 ) -> Result<Backtracker> {
     memory.check("the box", Space::bytes(motion, size))?;
     let space = Arc::new(Space::new(map, motion, size, is_mirrored));
-    Ok(Backtracker::new(Box::new(move || Box::new(CellTree::new(space.clone())))))
+    Ok(Backtracker::new(Box::new(move || Box::new(CellTree::new(space.clone(), most_cells)))))
+}
+
+pub(super) fn bytes(motion: Motion, size: [usize; 2]) -> usize {
+    Space::bytes(motion, size)
 }
 
 /// The next variable is chosen among the generations of so many cells.
@@ -57,8 +65,15 @@ struct PartialSearch {
     subperiods: u8,
 }
 
-/// The last whole rows, and the subperiods of all of them.
-type LastRows = (Box<[CellState]>, u8);
+/// All that the whole rows mean to those below them.
+#[derive(PartialEq, Eq, Hash)]
+struct LastRows {
+    states: Box<[CellState]>,
+    /// Those of all the whole rows.
+    subperiods: u8,
+    /// The same, if there is a limit.
+    populations: Option<Box<[usize]>>,
+}
 
 struct CellTree {
     assignment: Assignment,
@@ -66,10 +81,12 @@ struct CellTree {
     stages: Vec<PartialSearch>,
     /// For each frontier that still had a subperiod, the fewest rows at which it was reached.
     visited: FxHashMap<LastRows, usize>,
+    limit: Option<PopulationLimit>,
 }
 
 impl CellTree {
-    fn new(space: Arc<Space>) -> Self {
+    fn new(space: Arc<Space>, most_cells: Option<usize>) -> Self {
+        let limit = most_cells.map(|most| PopulationLimit::new(most, space.motion.period));
         let subperiods = (1 << space.subperiods.len()) - 1;
         let end_of_next_row = space.end_of_row(0);
         let assignment = Assignment::new(space);
@@ -82,7 +99,7 @@ impl CellTree {
             end_of_next_row,
             subperiods,
         };
-        Self { assignment, stages: vec![root], visited: FxHashMap::default() }
+        Self { assignment, stages: vec![root], visited: FxHashMap::default(), limit }
     }
 
     fn space(&self) -> &Space {
@@ -153,7 +170,10 @@ impl CellTree {
         if stage.subperiods == self.stages[0].subperiods && !states.contains(&CellState::Alive) {
             return true;
         }
-        let fewest_rows = self.visited.entry((states.into(), stage.subperiods)).or_insert(usize::MAX);
+        let in_whole_rows = self.assignment.alive_among(1..space.start_of_row(stage.whole_rows));
+        let populations = self.limit.as_ref().map(|limit| limit.spent_on(in_whole_rows));
+        let last_rows = LastRows { states: states.into(), subperiods: stage.subperiods, populations };
+        let fewest_rows = self.visited.entry(last_rows).or_insert(usize::MAX);
         let is_needless = *fewest_rows <= stage.whole_rows;
         *fewest_rows = stage.whole_rows.min(*fewest_rows);
         is_needless
@@ -209,6 +229,11 @@ impl SearchTree for CellTree {
         if !is_possible {
             return Continuation::Dead;
         }
+        if let Some(limit) = &mut self.limit
+            && !limit.allows(self.stages.len(), self.assignment.alive_since(stage.known_count))
+        {
+            return Continuation::Dead;
+        }
         let rest = &self.assignment.states[stage.first_unknown as usize..];
         stage.first_unknown +=
             rest.iter().take_while(|&&state| state != CellState::Unknown).count() as Variable;
@@ -228,7 +253,9 @@ impl SearchTree for CellTree {
     fn forget_beyond(&mut self, bytes: usize) {
         /// The allocator's and the map's share.
         const OVERHEAD: usize = 80;
-        let frontier_bytes = self.visited.keys().next().map_or(0, |(states, _)| states.len() + OVERHEAD);
+        let bytes_of =
+            |rows: &LastRows| rows.states.len() + rows.populations.as_deref().map_or(0, size_of_val);
+        let frontier_bytes = self.visited.keys().next().map_or(0, |rows| bytes_of(rows) + OVERHEAD);
         if self.visited.len() * frontier_bytes > bytes {
             self.visited = FxHashMap::default();
         }

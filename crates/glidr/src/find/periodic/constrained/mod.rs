@@ -2,8 +2,9 @@
 //!
 //! The question is cut into [problems](problem): one for each room, direction, way for the symmetry to lie, and
 //! generation that may be the smallest. Those of the room that was asked for are its parts, and smaller rooms take turns
-//! with them.
+//! with them. So may a search [by cells](by_cells).
 
+mod by_cells;
 mod plan;
 mod problem;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use crate::find::portfolio::{self, CONFLICTS_IN_TURN, Entrant, Method, TurnEnd, 
 use crate::find::transitions::CubeTable;
 use crate::find::{Finding, Means, Place, wrong_answer};
 use crate::pattern::Pattern;
+use by_cells::CellSearch;
 use plan::Planner;
 use problem::{PeriodicFormula, PeriodicProblem};
 
@@ -55,6 +57,11 @@ pub(in crate::find) fn find(
             parts.map(|(part, problem)| Entrant::new(method(problem, seed), u32::from(seed > 0), Some(part))),
         );
     }
+    // It passes over patterns that differ only in a stable top, so it cannot list them all.
+    if count == 1 {
+        entrants
+            .extend(CellSearch::new(question, constraints).map(|search| Entrant::new(search, 0, Some(0))));
+    }
     means.progress.activity = "solving".into();
     let (answers, is_exhausted) = portfolio::run(entrants, count, means);
     means.finding(answers.into_iter().map(|answer| answer.pattern).collect(), count, is_exhausted)
@@ -88,7 +95,8 @@ impl Method<Answer> for RoomSolver<'_> {
                     first_generation.iter().map(|&(_, cell)| if solver.is_true(cell) { -cell } else { cell });
                 solver.add(&Vec::from_iter(other));
                 *work += (cells.len() * self.problem.motion.period) as u64 * WORK_OF_CONFLICT;
-                self.answer(&cells).map(TurnEnd::Found)
+                let most_cells = self.problem.limit.map(|(_, most)| most);
+                answer(self.question, &cells, most_cells, self.problem.like.is_some()).map(TurnEnd::Found)
             }
         }
     }
@@ -98,19 +106,18 @@ impl Method<Answer> for RoomSolver<'_> {
     }
 }
 
-impl RoomSolver<'_> {
-    /// Runs the cells, and shows them in their smallest phase unless a picture has fixed another.
-    fn answer(&self, cells: &[Place]) -> Result<Answer> {
-        let phases = self.question.phases(cells)?;
-        let period = &phases[..self.problem.motion.period];
-        let smallest = period.iter().min_by_key(|phase| phase.len()).expect("a period has a generation");
-        if self.problem.limit.is_some_and(|(_, most)| smallest.len() > most) {
-            return Err(wrong_answer());
-        }
-        let pattern = match self.problem.like {
-            Some(_) => Pattern::from_cells(cells.iter().map(|&[x, y]| (x, y)), &self.question.rule)?,
-            None => self.question.pattern_of(smallest)?,
-        };
-        Ok(Answer::new(pattern, period))
+/// Runs the cells, and shows them in their smallest phase unless a picture has fixed another.
+fn answer(question: &Question, cells: &[Place], most_cells: Option<usize>, is_fixed: bool) -> Result<Answer> {
+    let phases = question.phases(cells)?;
+    let period = &phases[..question.motion.period];
+    let smallest = period.iter().min_by_key(|phase| phase.len()).expect("a period has a generation");
+    if most_cells.is_some_and(|most| smallest.len() > most) {
+        return Err(wrong_answer());
     }
+    let pattern = if is_fixed {
+        Pattern::from_cells(cells.iter().map(|&[x, y]| (x, y)), &question.rule)?
+    } else {
+        question.pattern_of(smallest)?
+    };
+    Ok(Answer::new(pattern, period))
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::*;
+use crate::find::periodic::question::Limits;
 use crate::find::periodic::tests::lively_rule;
 use crate::find::tests::all_patterns;
 use crate::find::{Finder, Motion, Outcome, Template, WantedSymmetry, plain_step};
@@ -116,6 +117,44 @@ proptest! {
             compare(finder().max_population(3), &moving, |each| agrees(&each.0[0]) && each.least_population() <= 3);
         }
     }
+}
+
+/// Whether the search by cells finds a pattern when it is left alone.
+fn is_found_by_cells(rule: &Rule, motion: Motion, [width, height]: [u32; 2], most_cells: usize) -> bool {
+    let limits = Limits { width: Some(width), height: Some(height), ..Limits::default() };
+    let question = Question::new(rule, motion, limits).unwrap();
+    let constraints = Constraints { most_cells: Some(most_cells), ..Constraints::default() };
+    let mut search = CellSearch::new(&question, &constraints).unwrap();
+    loop {
+        match search.take_turn(&mut 0, &mut || true).unwrap() {
+            TurnEnd::Unfinished => {}
+            end => return matches!(end, TurnEnd::Found(_)),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    /// The boxes are long enough for a stable top to be met twice.
+    #[test]
+    fn the_search_by_cells_agrees_with_the_solver_on_each_population(rule in lively_rule()) {
+        for (period, dx, dy) in [(1, 0, 0), (2, 0, 0), (3, 0, 0), (2, 0, 1), (4, 1, 1)] {
+            let motion = Motion { period, dx, dy };
+            for (most, [width, height]) in (1..10).zip([[3, 7], [6, 3]].into_iter().cycle()) {
+                // Only the solver is asked for more than one.
+                let finder = Finder::spaceship(&rule, motion).size(width, height).max_population(most).count(2);
+                let exists = finder.options(Options::new().threads(1)).find().unwrap().outcome == Outcome::Found;
+                assert_eq!(is_found_by_cells(&rule, motion, [width, height], most as usize), exists, "{motion} {most}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_caterer_is_the_smallest_oscillator_of_period_3_in_its_box() {
+    let is_found = |most| is_found_by_cells(&Rule::default(), Motion::new(3, 0, 0), [8, 6], most);
+    assert!(is_found(12) && !is_found(11));
 }
 
 #[test]
