@@ -153,7 +153,7 @@ proptest! {
 
 #[test]
 fn the_caterer_is_the_smallest_oscillator_of_period_3_in_its_box() {
-    let is_found = |most| is_found_by_cells(&Rule::default(), Motion::new(3, 0, 0), [8, 6], most);
+    let is_found = |most| is_found_by_cells(&Rule::default(), Motion::new(3, 0, 0), [6, 9], most);
     assert!(is_found(12) && !is_found(11));
 }
 
