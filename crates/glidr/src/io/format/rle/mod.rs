@@ -104,20 +104,27 @@ fn read_body<'a>(
             draft.notes.add_marked(note);
         } else if let Some(rest) = body.read_line(line).map_err(|error| error.at_line(number))? {
             keep_commentary(rest, &mut draft.notes);
-            let mut next_header = None;
+            let mut later_pattern = None;
             for (number, line) in lines {
                 keep_commentary(line, &mut draft.notes);
-                if next_header.is_none() && is_header(trimmed(line)) && line.contains(',') {
-                    next_header = Some(number);
+                if later_pattern.is_none() && starts_pattern(trimmed(line)) {
+                    later_pattern = Some(number);
                 }
             }
-            if let Some(line) = next_header {
+            if let Some(line) = later_pattern {
                 draft.warn(WarningKind::LaterPatternIgnored.at_line(line));
             }
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// Whether a line after the `!` is too much like RLE to be commentary.
+fn starts_pattern(line: &str) -> bool {
+    let is_closed_row = line.starts_with(|first: char| first.is_ascii_digit()) && line.ends_with("o!");
+    let has_rows = line.contains('$') && line.contains(['o', 'A']);
+    (is_header(line) && line.contains(',')) || (is_body(line) && (has_rows || is_closed_row))
 }
 
 fn keep_commentary(line: &str, notes: &mut Notes) {

@@ -45,9 +45,13 @@ fn what_changes_no_result_or_is_defined_by_golly_gives_a_warning() {
         ("x = 6, y = 1, rule = B3/S23:T4,4\n6o!", "left out: 2"),
         ("#C late\n#CXRLE Gen=5\n3o!", "line 2"),
         ("0 2 1 1 1 1", "more than once"),
+        ("3o!\nx = 3, y = 1\n3o!", "line 2: another pattern"),
+        ("3o!\nand a glider:\nbo$2bo$3o!", "line 3: another pattern"),
+        ("bo$2bo$3o!\n3o!", "line 2: another pattern"),
     ] {
         assert!(text_of(&load(text).warnings).contains(warning), "{text}");
     }
+    assert!(load("3o!\n$50\nBravo!\nwow!\n1970").warnings.is_empty());
 }
 
 #[test]
