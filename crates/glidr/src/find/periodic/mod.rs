@@ -28,6 +28,7 @@ use super::{Finding, Means, Place, Template};
 use crate::base::error::Result;
 use crate::base::platform::atomic_file::exists;
 use crate::base::platform::{Allowance, Stopwatch};
+use crate::identify::cells::CellList;
 use crate::io::save::Destination;
 use backtrack::{Backtracker, Turn};
 use checkpoint::WorkDone;
@@ -253,7 +254,8 @@ impl<'a, 'b> PeriodicSearch<'a, 'b> {
     fn show_longest(&mut self) -> Result<()> {
         let (_, cells) = &self.record.longest;
         if !cells.is_empty() {
-            self.means.progress.partial = Some(self.question.pattern_of(cells)?);
+            let cells = CellList::from_places(cells.iter().copied()).without_repeats();
+            self.means.progress.partial = Some(self.question.pattern_of(&cells)?);
         }
         Ok(())
     }

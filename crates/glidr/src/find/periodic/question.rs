@@ -9,8 +9,9 @@ use super::rows::{Columns, MOST_COLUMNS};
 use crate::base::error::{Error, Result};
 use crate::find::transitions::map_of;
 use crate::find::{Motion, Place, plain_step, wrong_answer};
+use crate::identify::cells::CellList;
 use crate::pattern::Pattern;
-use crate::rule::{Rule, SQUARE, Transform, transformed};
+use crate::rule::{Rule, SQUARE};
 
 const LONGEST_PERIOD: usize = 200;
 pub(super) const LONGEST_SIDE: u32 = 1024;
@@ -37,12 +38,12 @@ pub(in crate::find) struct Question {
 pub(super) struct Answer {
     pub pattern: Pattern,
     /// The same for all its phases and orientations.
-    shape: Vec<Place>,
+    shape: CellList,
 }
 
 impl Answer {
-    pub fn new(pattern: Pattern, phases: &[Vec<Place>]) -> Self {
-        let images = phases.iter().flat_map(|phase| SQUARE.map(|transform| image(phase, transform)));
+    pub fn new(pattern: Pattern, phases: &[CellList]) -> Self {
+        let images = phases.iter().flat_map(|phase| SQUARE.map(|transform| phase.transformed(transform)));
         Self { pattern, shape: images.min().unwrap_or_default() }
     }
 }
@@ -80,28 +81,28 @@ impl Question {
         Err(Error::invalid(refusal))
     }
 
-    pub(super) fn pattern_of(&self, cells: &[Place]) -> Result<Pattern> {
-        Pattern::from_cells(at_origin(cells.iter().copied()).into_iter().map(|[x, y]| (x, y)), &self.rule)
+    pub(super) fn pattern_of(&self, cells: &CellList) -> Result<Pattern> {
+        Pattern::from_cells(cells.clone().at_origin().places().map(|[x, y]| (x, y)), &self.rule)
     }
 
     /// Runs the cells for two periods, and fails unless they have the motion in some direction.
-    pub(super) fn phases(&self, cells: &[Place]) -> Result<Vec<Vec<Place>>> {
+    pub(super) fn phases(&self, cells: &[Place]) -> Result<Vec<CellList>> {
         let Motion { period, dx, dy } = self.motion;
-        let mut phase = BTreeSet::from_iter(at_origin(cells.iter().copied()));
-        let mut phases: Vec<Vec<Place>> = Vec::new();
+        let mut phase = BTreeSet::from_iter(cells.iter().copied());
+        let mut phases = Vec::new();
         for _ in 0..2 * period {
             if phase.is_empty() {
                 return Err(wrong_answer());
             }
-            phases.push(phase.iter().copied().collect());
+            phases.push(CellList::from_places(phase.iter().copied()));
             phase = plain_step(&self.rule, &phase);
         }
-        let is_copy = |&time: &usize| at_origin(phases[time].iter().copied()) == phases[0];
-        let moved = [0, 1].map(|axis| phases[period][0][axis].abs_diff(phases[0][0][axis]) as usize);
-        if (1..=period).find(is_copy) != Some(period) || ![[dx, dy], [dy, dx]].contains(&moved) {
-            return Err(wrong_answer());
-        }
-        Ok(phases)
+        let first_return = (1..=period).find_map(|time| Some((time, phases[time].shift_from(&phases[0])?)));
+        let has_motion = first_return.is_some_and(|(time, shift)| {
+            let distances = shift.map(|cells| cells.unsigned_abs() as usize);
+            time == period && [[dx, dy], [dy, dx]].contains(&distances)
+        });
+        if has_motion { Ok(phases) } else { Err(wrong_answer()) }
     }
 
     /// Gives the smallest phase from which the cells keep to the limits, if there is one.
@@ -113,22 +114,9 @@ impl Question {
         Ok(Some(Answer::new(self.pattern_of(&phases[first])?, &phases[..period])))
     }
 
-    fn fits(&self, phases: &[Vec<Place>]) -> bool {
-        let envelope = at_origin(phases.iter().flatten().copied());
-        let is_within = |at: i64, side: Option<u32>| side.is_none_or(|side| at < side.into());
-        envelope.iter().all(|&[x, y]| is_within(x, self.limits.width) && is_within(y, self.limits.height))
+    fn fits(&self, phases: &[CellList]) -> bool {
+        let [width, height] = CellList::joined(phases).corners().size();
+        let is_within = |length: i64, side: Option<u32>| side.is_none_or(|side| length <= side.into());
+        is_within(width, self.limits.width) && is_within(height, self.limits.height)
     }
-}
-
-fn image(cells: &[Place], transform: Transform) -> Vec<Place> {
-    at_origin(cells.iter().map(|&place| transformed(transform, place)))
-}
-
-/// Sorted, and each once.
-fn at_origin(cells: impl Iterator<Item = Place> + Clone) -> Vec<Place> {
-    let [left, top] = [0, 1].map(|axis| cells.clone().map(|place| place[axis]).min().unwrap_or(0));
-    let mut moved: Vec<Place> = cells.map(|[x, y]| [x - left, y - top]).collect();
-    moved.sort_unstable();
-    moved.dedup();
-    moved
 }
