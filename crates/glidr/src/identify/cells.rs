@@ -231,6 +231,13 @@ impl CellList {
         self.iter().map(image).collect()
     }
 
+    /// The cells in a rectangle.
+    pub fn within(&self, rectangle: Corners) -> impl Iterator<Item = &ListedCell> {
+        let first = self.partition_point(|cell| cell.y < rectangle.least[1]);
+        let rows = self[first..].iter().take_while(move |cell| cell.y <= rectangle.most[1]);
+        rows.filter(move |cell| rectangle.contains([cell.x, cell.y]))
+    }
+
     /// The index of the cell at (x, y).
     pub fn index_at(&self, x: i64, y: i64) -> Option<usize> {
         self.indices_near(x, y, 0).next()

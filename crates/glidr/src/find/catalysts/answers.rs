@@ -13,7 +13,7 @@ use crate::base::platform::{Allowance, GoesOn};
 use crate::engine::{Options, Stepper};
 use crate::find::product::{MOST_GENERATIONS, ObjectCounts, census_of, has_all};
 use crate::identify::Identifier;
-use crate::identify::cells::CellList;
+use crate::identify::cells::{CellList, ListedCell};
 use crate::identify::listing::Listing;
 use crate::pattern::Pattern;
 use crate::rule::SQUARE;
@@ -174,7 +174,7 @@ impl<'a> Answers<'a> {
     fn is_catalyst(&self, placement: Placement, history: &[CellList], stepper: &mut Stepper) -> Result<bool> {
         let settings = self.task.settings;
         let catalyst = self.cells_of(placement);
-        let stands = |cells: &CellList| has_apart(cells, &catalyst, [0, 0]);
+        let stands = |cells: &CellList| has_apart(cells, &catalyst);
         let (before, after) = history.split_at(placement.contact as usize);
 
         let without = history_of(before[before.len() - 1].without(&catalyst, [0, 0]), 1, stepper)?;
@@ -219,15 +219,15 @@ fn history_of(start: CellList, last: u32, stepper: &mut Stepper) -> Result<Vec<C
     Ok(history)
 }
 
-/// Whether `cells` has `part`, once that has moved by `shift`, and nothing else next to it.
-fn has_apart(cells: &CellList, part: &CellList, shift: [i64; 2]) -> bool {
-    let neighbours = |list: &CellList, [x, y]: [i64; 2]| list.indices_near(x, y, 1).count();
-    let has_no_others =
-        |[x, y]: [i64; 2]| neighbours(cells, [x + shift[0], y + shift[1]]) == neighbours(part, [x, y]);
-    cells.holds(part, shift) && part.places().all(has_no_others)
+/// Whether `cells` has `part`, and nothing else next to it.
+fn has_apart(cells: &CellList, part: &CellList) -> bool {
+    let touches =
+        |cell: &&ListedCell| part.iter().any(|own| own.x.abs_diff(cell.x).max(own.y.abs_diff(cell.y)) <= 1);
+    cells.within(part.corners().grown(1)).filter(touches).eq(part.iter())
 }
 
 fn has_anywhere(cells: &CellList, part: &CellList) -> bool {
-    part.first()
-        .is_none_or(|first| cells.places().any(|[x, y]| has_apart(cells, part, [x - first.x, y - first.y])))
+    let Some(first) = part.first() else { return true };
+    let mut shifts = cells.places().map(|[x, y]| [x - first.x, y - first.y]);
+    shifts.any(|shift| cells.holds(part, shift) && has_apart(cells, &part.clone().moved(shift)))
 }
