@@ -171,3 +171,22 @@ def test_a_cell_off_the_grid_is_refused_and_not_dropped():
         with pytest.raises(ValueError, match="outside the grid"):
             call()
     assert g.empty()
+
+
+def test_states_start_with_the_colours_of_their_rule(tmp_path):
+    table = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n"
+    (tmp_path / "Painted.rule").write_text(f"@RULE Painted\n{table}@COLORS\n2 10 20 30\n")
+    g.setrule("Painted")
+    assert g.getcolors(2) == [2, 10, 20, 30]
+    g.setcolors([2, 1, 1, 1])
+    assert g.getcolors(2) == [2, 1, 1, 1]
+    g.setcolors([])
+    assert g.getcolors()[-4:] == [2, 10, 20, 30]
+
+
+def test_an_option_stays_in_its_range():
+    for name, given, kept in [("opacity", 500, 100), ("boldspacing", 0, 2), ("showgrid", 7, 1)]:
+        before = g.setoption(name, given)
+        assert g.setoption(name, before) == kept
+    with pytest.raises(g.GollyError, match="no state 2"):
+        g.setoption("drawingstate", 2)

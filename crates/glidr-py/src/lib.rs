@@ -62,6 +62,7 @@ fn native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(identify::identify_all, module)?)?;
     module.add_function(wrap_pyfunction!(rule::rule_with_transitions, module)?)?;
     module.add_function(wrap_pyfunction!(rule::states_of_rule, module)?)?;
+    module.add_function(wrap_pyfunction!(rule::colour_in_rule, module)?)?;
     module.add_function(wrap_pyfunction!(rule::transitions_of_rule, module)?)?;
     module.add_function(wrap_pyfunction!(parse_count, module)?)?;
     module.add_function(wrap_pyfunction!(check_output, module)?)?;

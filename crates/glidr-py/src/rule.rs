@@ -12,6 +12,11 @@ pub fn states_of_rule(like: &Pattern) -> usize {
 }
 
 #[pyfunction]
+pub fn colour_in_rule(like: &Pattern, state: u8) -> Option<(u8, u8, u8)> {
+    like.inner.rule().colour_of(state).map(Into::into)
+}
+
+#[pyfunction]
 pub fn transitions_of_rule(like: &Pattern) -> Option<Vec<String>> {
     Some(like.inner.rule().transitions()?.iter().map(ToString::to_string).collect())
 }

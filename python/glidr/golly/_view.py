@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 
+from .. import _native
 from .._arguments import Rectangle
 from ._rules import getalgo, numalgos
 from ._state import NEAREST_MAGNIFICATION, Colour, GollyError, View, number_of, rectangle_of, spelt, window
@@ -19,6 +20,15 @@ _options = {
     "mindelay": 250,
     "opacity": 80,
     "showbuttons": 0,
+}
+# The least and the greatest value of each option that is no switch.
+_RANGES = {
+    "boldspacing": (2, 1000),
+    "drawingstate": (0, 255),
+    "maxdelay": (0, 5000),
+    "mindelay": (0, 5000),
+    "opacity": (1, 100),
+    "showbuttons": (0, 4),
 }
 
 _WHITE = (255, 255, 255)
@@ -131,9 +141,15 @@ def getoption(name: str) -> int:
 
 
 def setoption(name: str, value: int) -> int:
-    """Returns the value before."""
+    """Returns the value before. One outside the option's range becomes the nearest inside."""
     before = getoption(name)
-    _options[name] = int(value)
+    if name == "drawingstate" and not 0 <= value < window.world.states:
+        raise GollyError(f"the rule has no state {value}")
+    if name in _RANGES:
+        least, greatest = _RANGES[name]
+        _options[name] = min(max(int(value), least), greatest)
+    else:
+        _options[name] = int(bool(value))
     return before
 
 
@@ -184,8 +200,12 @@ def getcolors(state: int = -1) -> list[int]:
     if not -1 <= state < world.states:
         raise GollyError(f"the rule has no state {state}")
     usual = _gradient(_RED, _YELLOW) if world.states > 2 else {1: _WHITE}
-    colours = {0: _BACKGROUND} | usual | world.colours
-    return [number for each in (range(world.states) if state == -1 else [state]) for number in (each, *colours[each])]
+    usual[0] = _BACKGROUND
+    numbers: list[int] = []
+    for each in range(world.states) if state == -1 else [state]:
+        colour = world.colours.get(each) or _native.colour_in_rule(world.blank, each) or usual[each]
+        numbers += (each, *colour)
+    return numbers
 
 
 def os() -> str:

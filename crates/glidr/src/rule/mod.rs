@@ -328,6 +328,11 @@ impl Rule {
         self.totalistic().is_some() || self.family().is_cheap_to_step()
     }
 
+    /// The red, green and blue that the rule gives a state, as a `.rule` file does under `@COLORS`.
+    pub fn colour_of(&self, state: u8) -> Option<[u8; 3]> {
+        self.colours().get(&state.into()).copied()
+    }
+
     pub(crate) fn colours(&self) -> &Colours {
         &self.definition.colours
     }
