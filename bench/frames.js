@@ -39,7 +39,8 @@ const SCENES = [
 ];
 
 /**
- * Runs in the page. Returns the times of the paintings, and of those that had a new frame from the server.
+ * Runs in the page. Returns the times of the paintings, and of those that were new frames: with a later generation
+ * while the pattern plays, and with no cell missing while it is paused.
  * @param {{scene: Scene, duration: number, speed: number}} job
  */
 async function record({ scene, duration, speed }) {
@@ -47,6 +48,20 @@ async function record({ scene, duration, speed }) {
   const { viewer } = window;
   const { camera, board } = viewer;
   const zoomTo = (zoom) => viewer.framing.steer(camera.middle, camera.middle, zoom - camera.zoom, 0);
+
+  /** Whether the last frame has the screen's scale, and all the cells that are on the screen. */
+  function fillsScreen() {
+    const screen = camera.viewport(0);
+    const { frame } = board;
+    const [left, top, width, height] = viewer.status.bounds.map(Number);
+    const covers = (start, samples, patternStart, patternCells) => {
+      const [first, framed] = [screen, frame].map((each) => Number(each[start]));
+      const end = Math.min(first + screen[samples] * 2 ** screen.scale, patternStart + patternCells);
+      return framed <= Math.max(first, patternStart) && end <= framed + frame[samples] * 2 ** frame.scale;
+    };
+    return frame?.scale === screen.scale && covers("x", "width", left, width) && covers("y", "height", top, height);
+  }
+
   await viewer.send({ speed });
   zoomTo(scene.zoom ?? camera.zoom);
 
@@ -72,7 +87,7 @@ async function record({ scene, duration, speed }) {
     const frameBefore = board.frame;
     now = await new Promise(requestAnimationFrame);
     paintings.push(now);
-    if (board.frame !== frameBefore) newFrames.push(now);
+    if (viewer.isMoving ? board.frame !== frameBefore : fillsScreen()) newFrames.push(now);
   }
   return { paintings, newFrames };
 }

@@ -346,3 +346,25 @@ async function useTwoPrograms({ page, press, drag, sees, until, host }) {
     await second.stop();
   }
 }
+
+scenario("a paused pattern is panned over a few wide frames", ["2o$2o998$2o$2o!", "--paused"], async (user) => {
+  const { page, until } = user;
+  await until("viewer.board.frame && viewer.camera.zoom < 0");
+  await page.evaluate(() => {
+    const { framing, camera } = window.viewer;
+    framing.steer(camera.middle, camera.middle, 2 - camera.zoom, 0);
+  });
+  await until("viewer.board.frame.scale === 0 && viewer.board.frame.height < 300");
+  const frames = await page.evaluate(async () => {
+    const { framing, board } = window.viewer;
+    const seen = new Set();
+    for (let step = 0; step < 100; step++) {
+      framing.steer([0, 0], [0, 20], 0, 0);
+      await new Promise(requestAnimationFrame);
+      seen.add(board.frame);
+    }
+    return seen.size;
+  });
+  assert.ok(frames < 25, `${frames} frames`);
+  await user.seesColour([0, 0], LIGHT_LIVE);
+});

@@ -5,9 +5,10 @@
 
 import { unpack } from "./api.js";
 import { Board } from "./board.js";
-import { Camera, GREATEST_LAG } from "./camera.js";
+import { Camera } from "./camera.js";
 import { Framing } from "./framing.js";
 import { LATTICES } from "./lattice.js";
+import { Overscan } from "./overscan.js";
 import { paletteOf } from "./palette.js";
 
 /**
@@ -37,10 +38,8 @@ import { paletteOf } from "./palette.js";
 /** The time between requests while nothing is going on, and after one has failed. */
 const IDLE_POLL_MS = 1000;
 const RETRY_MS = 2000;
-/** Pixels beyond the screen that are fetched, for when the camera moves. */
-const MARGIN = 24;
-/** With a second request under way, the session draws while the page paints. */
-const MOST_FRAME_REQUESTS = 2;
+/** One frame is being drawn, one is on its way, and one waits to be painted. */
+const MOST_FRAME_REQUESTS = 3;
 
 export class Viewer {
   camera = new Camera();
@@ -63,6 +62,8 @@ export class Viewer {
   #paintListeners = [];
   #needsPaint = true;
 
+  #overscan = new Overscan(this.camera);
+  #hasUnpaintedFrame = false;
   #frameRequests = 0;
   /** The last request for a frame, and the last one that was answered. Viewports are compared as JSON. */
   #requested = { viewport: "", time: 0 };
@@ -187,6 +188,7 @@ export class Viewer {
 
   #paint() {
     this.#needsPaint = false;
+    this.#hasUnpaintedFrame = false;
     for (const listener of this.#paintListeners) listener();
     this.board.paint(this.camera, this.palette, this.about, this.status);
   }
@@ -257,13 +259,15 @@ export class Viewer {
     // A followed pattern may have gone far, so the session centres the frame on it.
     const follows = this.framing.follows && this.isMoving && !this.about.sides.some(Boolean);
     const viewport = {
-      ...this.camera.viewport(MARGIN + (follows ? GREATEST_LAG * Math.max(...this.camera.size) : 0)),
+      ...(this.isMoving ? this.#overscan.whilePlaying(follows) : this.#overscan.whilePaused()),
       follows,
       counts: this.board.showsCountsAt(this.camera.zoom, this.about),
     };
     const key = JSON.stringify(viewport);
     const hasViewport = key === this.#received.viewport && key === this.#requested.viewport;
     const isUpToDate = hasViewport && this.#received.revision === this.status.revision && !this.isMoving;
+    const isOnItsWay = !hasViewport && key === this.#requested.viewport && this.#frameRequests > 0;
+    if (isOnItsWay && !this.isMoving) return;
     if (isUpToDate && now < this.#requested.time + IDLE_POLL_MS) return;
 
     this.#requested = { viewport: key, time: now };
@@ -290,6 +294,9 @@ export class Viewer {
     if (this.#isOutOfTouch) this.messenger.clearTrouble();
     this.#isOutOfTouch = false;
 
+    // Two frames that come between two paintings are shown one after the other.
+    if (answer.frame && this.isMoving && this.#hasUnpaintedFrame) await new Promise(requestAnimationFrame);
+
     // The answer to a later request may have overtaken this one.
     if (request.time < this.#received.time) return;
     this.#received = { ...request, revision: answer.status.revision };
@@ -306,6 +313,7 @@ export class Viewer {
             samples: bytes.slice(-viewport.width * viewport.height),
           }
         : null;
+      this.#hasUnpaintedFrame = true;
       this.requestPaint();
     }
     // So may the answer to a command, whose status is then the newer.
