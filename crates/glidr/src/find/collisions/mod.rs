@@ -21,6 +21,8 @@ use pieces::{PeriodicObject, Piece};
 pub(super) use synthesis::find as find_synthesis;
 
 const MOST_GLIDERS: u32 = 8;
+/// A collision that explodes is never identified, and in some rules many do.
+const TIME_FOR_EACH: Duration = Duration::from_secs(2);
 const LONGEST_WINDOW: u32 = 1024;
 /// The collisions that are identified together, for each thread.
 const BATCH: usize = 2048;
@@ -156,7 +158,7 @@ impl Collider {
             (Some(wanted), Some(left)) => has_all(left, wanted),
         };
         means.progress.activity = "colliding".into();
-        let identifier = Identifier::new().options(self.options.clone());
+        let identifier = Identifier::new().time(TIME_FOR_EACH).options(self.options.clone());
         self.identify_each(0..=self.window, &identifier, means, &mut |collision, means| {
             if !is_wanted(&collision.identity) {
                 return Ok(true);
