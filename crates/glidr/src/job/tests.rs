@@ -2,7 +2,7 @@ use std::fs;
 use std::time::Duration;
 
 use super::*;
-use crate::{ErrorKind, Options, Output, Pattern, Rule, Search, parse_count};
+use crate::{ErrorKind, Options, Output, Pattern, Rule, parse_count};
 
 const NEVER: Duration = Duration::MAX;
 
@@ -87,11 +87,12 @@ fn a_gun_is_never_stable_unless_the_run_has_a_limit() {
     assert_eq!(gun.generation(), &90u32.into());
 }
 
+#[cfg(feature = "census")]
 #[test]
 fn a_census_goes_on_from_its_checkpoint_which_has_one_owner_at_a_time() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("census.json");
-    let mut search = Search::new("k", &Rule::default(), Default::default(), &Options::new()).unwrap();
+    let mut search = crate::Search::new("k", &Rule::default(), Default::default(), &Options::new()).unwrap();
     for soups in [0..5, 3..9] {
         let mut run = CensusRun::new(search.empty_census()).checkpoint(&path, NEVER).unwrap();
         assert!(CensusRun::new(search.empty_census()).checkpoint(&path, NEVER).is_err());

@@ -1,7 +1,11 @@
 //! Files as they come, files that are broken, and writers against their readers.
 
+#[cfg(feature = "numpy")]
 mod arrays;
 mod boards;
+#[cfg(feature = "pictures")]
+mod images;
+#[cfg(feature = "archives")]
 mod packed;
 mod pastes;
 mod read_back;
