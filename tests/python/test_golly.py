@@ -190,3 +190,10 @@ def test_an_option_stays_in_its_range():
         assert g.setoption(name, before) == kept
     with pytest.raises(g.GollyError, match="no state 2"):
         g.setoption("drawingstate", 2)
+
+
+def test_the_older_names_of_folders_work(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("GOLLY_DIR", str(tmp_path))
+    assert Path(g.appdir()) == tmp_path
+    assert g.datadir() == g.getdir("data")

@@ -31,7 +31,7 @@ from ._dialogue import (
     warn,
 )
 from ._files import getinfo, getpath, getpattern, load, new, open, save, setpattern, store
-from ._folders import getdir, setdir
+from ._folders import appdir, datadir, getdir, setdir
 from ._layers import (
     addlayer,
     clone,
@@ -92,12 +92,14 @@ __all__ = [
     "GollyError",
     "addlayer",
     "advance",
+    "appdir",
     "autoupdate",
     "check",
     "clear",
     "clone",
     "copy",
     "cut",
+    "datadir",
     "dellayer",
     "doevent",
     "dokey",

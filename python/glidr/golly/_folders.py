@@ -52,6 +52,16 @@ def getdir(dirname: str) -> str:
     return os.path.join(folder(dirname), "")
 
 
+def appdir() -> str:
+    """Golly's older name for `getdir("app")`."""
+    return getdir("app")
+
+
+def datadir() -> str:
+    """Golly's older name for `getdir("data")`."""
+    return getdir("data")
+
+
 def setdir(dirname: str, dirpath: str) -> None:
     """Chooses the folder "rules", "files" or "download"."""
     if dirname not in ("rules", "files", "download", "patterns", "scripts"):
