@@ -119,3 +119,14 @@ withPage("every viewer of the tour opens", "", async ({ page, site, viewers }) =
     assert.equal(await viewer.locator("main p").textContent(), "");
   }
 });
+
+withPage(
+  "a block is read as it was typed, however the page shows it",
+  `<details><summary>Spoiler</summary>${GLIDER}</details>
+   <pre class="glidr" style="text-transform: uppercase">#C [[ AUTOSTART HEIGHT 200 ]]<br>bo$2bo$3o!</pre>`,
+  async ({ page, viewers }) => {
+    await runsPast(viewers.last(), 3);
+    await page.getByText("Spoiler").click();
+    await runsPast(viewers.first(), 3);
+  },
+);

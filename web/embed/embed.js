@@ -19,9 +19,20 @@
     return `${Math.max(LEAST[side], Number(given ?? USUAL[side]))}px`;
   };
 
+  /**
+   * `innerText` would follow the page's styles, and be empty in a spoiler that is closed.
+   * @param {HTMLElement} block
+   */
+  const textOf = (block) => {
+    const copy = /** @type {HTMLElement} */ (block.cloneNode(true));
+    for (const lineEnd of copy.querySelectorAll("br")) lineEnd.replaceWith("\n");
+    for (const line of copy.querySelectorAll("div, p")) line.append("\n");
+    return copy.textContent ?? "";
+  };
+
   /** @param {HTMLElement} block */
   const prepare = (block) => {
-    const text = block.innerText;
+    const text = textOf(block);
     const frame = document.createElement("div");
     frame.className = "glidr-viewer";
     Object.assign(frame.style, {
