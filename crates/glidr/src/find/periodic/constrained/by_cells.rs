@@ -2,7 +2,7 @@
 //!
 //! A SAT solver is slow to prove that too few cells are allowed, since it is bad at counting.
 
-use super::answer;
+use super::answer::answer;
 use crate::base::error::Result;
 use crate::base::platform::{Allowance, Deadline, GoesOn, Workers};
 use crate::find::constraints::{Constraints, WantedSymmetry};

@@ -4,6 +4,7 @@
 //! generation that may be the smallest. Those of the room that was asked for are its parts, and smaller rooms take turns
 //! with them. So may a search [by cells](by_cells).
 
+mod answer;
 mod by_cells;
 mod plan;
 mod problem;
@@ -19,8 +20,8 @@ use crate::base::platform::GoesOn;
 use crate::find::constraints::Constraints;
 use crate::find::portfolio::{self, CONFLICTS_IN_TURN, Entrant, Method, TurnEnd, WORK_OF_CONFLICT};
 use crate::find::transitions::CubeTable;
-use crate::find::{Finding, Means, Place, wrong_answer};
-use crate::pattern::Pattern;
+use crate::find::{Finding, Means};
+use answer::answer;
 use by_cells::CellSearch;
 use plan::Planner;
 use problem::{PeriodicFormula, PeriodicProblem};
@@ -104,20 +105,4 @@ impl Method<Answer> for RoomSolver<'_> {
     fn bytes(&self) -> usize {
         self.formula.as_ref().map_or(self.problem.bytes(), |formula| formula.solver.bytes())
     }
-}
-
-/// Runs the cells, and shows them in their smallest phase unless a picture has fixed another.
-fn answer(question: &Question, cells: &[Place], most_cells: Option<usize>, is_fixed: bool) -> Result<Answer> {
-    let phases = question.phases(cells)?;
-    let period = &phases[..question.motion.period];
-    let smallest = period.iter().min_by_key(|phase| phase.len()).expect("a period has a generation");
-    if most_cells.is_some_and(|most| smallest.len() > most) {
-        return Err(wrong_answer());
-    }
-    let pattern = if is_fixed {
-        Pattern::from_cells(cells.iter().map(|&[x, y]| (x, y)), &question.rule)?
-    } else {
-        question.pattern_of(smallest)?
-    };
-    Ok(Answer::new(pattern, period))
 }
