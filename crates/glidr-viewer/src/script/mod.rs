@@ -47,24 +47,23 @@ pub(crate) fn split_comments(pattern: &Pattern) -> (String, String) {
     let mut rest = comments.as_str();
     let mut prose = String::new();
     let mut commands = Vec::new();
-    while let Some((before, after)) = rest.split_once("[[")
+    while let Some((before, after)) = split_at_commands(rest)
         && let Some(end) = end_of_commands(after)
     {
         prose += before;
-        // A wiki's link has the same brackets, but no blank within them.
-        if after.starts_with(char::is_whitespace) {
-            commands.push(after[..end].trim().replace('\n', " "));
-            rest = after[end + "]]".len()..].trim_start_matches(' ');
-            rest = rest
-                .strip_prefix('\n')
-                .filter(|_| before.is_empty() || before.ends_with('\n'))
-                .unwrap_or(rest);
-        } else {
-            prose += "[[";
-            rest = after;
-        }
+        commands.push(after[..end].trim().replace('\n', " "));
+        rest = after[end + "]]".len()..].trim_start_matches(' ');
+        let opens_line = before.is_empty() || before.ends_with('\n');
+        rest = rest.strip_prefix('\n').filter(|_| opens_line).unwrap_or(rest);
     }
     ((prose + rest).trim_end().into(), commands.join(" "))
+}
+
+/// What stands before and after the opening brackets. A wiki's link has the same brackets, but no blank within them.
+fn split_at_commands(text: &str) -> Option<(&str, &str)> {
+    let mut splits =
+        text.match_indices("[[").map(|(start, brackets)| (&text[..start], &text[start + brackets.len()..]));
+    splits.find(|(_, after)| after.starts_with(char::is_whitespace))
 }
 
 /// Where the closing brackets are. Those in quotes do not count.
