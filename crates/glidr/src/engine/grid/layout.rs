@@ -174,8 +174,12 @@ impl RowLayout {
 
     /// Adds the cells of a plain row to `rows`, without any stray bits.
     pub fn put_plain_row(&self, plain: &PlainRow, y: i64, rows: &mut Rows) {
+        // The whole words of a single plane go in together.
+        let whole_words = if self.planes == 1 { self.cells / 64 } else { 0 };
+        rows.put_words(0, y, &plain[0][..whole_words]);
+
         let mut word: Word = [0; MOST_PLANES];
-        for x in (0..self.cells).step_by(64) {
+        for x in (64 * whole_words..self.cells).step_by(64) {
             let in_row = low_bits((self.cells - x) as i64);
             for (to, bits) in word.iter_mut().zip(plain) {
                 *to = bits[x / 64] & in_row;

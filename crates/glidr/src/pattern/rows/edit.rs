@@ -15,6 +15,9 @@ impl Rows {
 
     /// The cells within `keep`, moved by `dx` and `dy`.
     pub fn cropped(&self, keep: &[Range<i64>; 2], [dx, dy]: [i64; 2]) -> Self {
+        if [dx, dy] == [0, 0] && self.lies_within(keep) {
+            return self.clone();
+        }
         let [columns, _] = keep;
         let mut kept = Self::new(self.planes);
         for (x, y, word) in self.words_within(keep.clone()) {
@@ -22,6 +25,14 @@ impl Rows {
             kept.put(x + dx, y + dy, &mapped(word, |plane| plane & inside)[..self.planes]);
         }
         kept
+    }
+
+    /// The rows come first, since they take no time to check.
+    fn lies_within(&self, [columns, rows]: &[Range<i64>; 2]) -> bool {
+        let Some(top) = self.spans.first().map(|span| span.first.y) else { return true };
+        rows.contains(&top)
+            && rows.contains(&self.last.y)
+            && self.extent().is_some_and(|[own, _]| columns.start <= own.start && own.end <= columns.end)
     }
 
     /// With left and right exchanged, within the same extent.
