@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::*;
+use crate::find::Place;
 use crate::find::periodic::question::Limits;
 use crate::find::periodic::tests::lively_rule;
 use crate::find::tests::all_patterns;
 use crate::find::{Finder, Motion, Outcome, Template, WantedSymmetry, plain_step};
 use crate::identify::cells::{CellList, Corners};
 use crate::identify::symmetry::SymmetryGroup;
+use crate::pattern::Pattern;
 use crate::pattern::tests::seeded;
 use crate::rule::{SQUARE, transformed};
 use crate::{Options, Rule, Symmetry};
