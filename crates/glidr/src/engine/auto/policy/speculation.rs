@@ -58,8 +58,10 @@ const LEAST_DYING_SPREAD: f64 = 50.0;
 
 /// A tree goes straight to HashLife if spelling it out would cost this much.
 const DEAR_MOVE: f64 = 5e-3;
-/// So does any pattern whose kernel is this dear, since even the first rounds would cost more than a move.
+/// So does a rule table whose kernel is this dear, since HashLife has a cheaper one for tables.
 const DEAR_KERNEL: f64 = 60.0;
+/// Until a direct engine has been measured on such a table, the forecast is a guess, and HashLife may lose this share.
+const SHARE_OF_GUESS: f64 = 0.5;
 /// What tiles hold for each square of 32x32 cells.
 const BYTES_PER_SQUARE: f64 = 600.0;
 /// HashLife is asked how it is getting on at least and at most this often, in seconds.
@@ -92,6 +94,7 @@ pub(super) struct Speculation {
     rounds: Rounds,
     is_asleep: bool,
     forecast: Forecast,
+    is_forecast_a_guess: bool,
     direct_clock: Calibration,
     hash_clock: Calibration,
     /// The squares that hold something.
@@ -110,11 +113,12 @@ pub(super) struct Speculation {
 
 impl Speculation {
     pub fn new(facts: &Facts, tiles: EngineKind, hashlife: EngineKind) -> Self {
-        let starts_on_hashlife =
-            cost_to_move(facts.squares_to_expand) > DEAR_MOVE || facts.kernel_cost >= DEAR_KERNEL;
+        let changes = facts.engine_whose_cost(CostFollows::ChangedCells);
+        let is_dear_table = changes.is_some() && facts.kernel_cost >= DEAR_KERNEL;
+        let starts_on_hashlife = is_dear_table || cost_to_move(facts.squares_to_expand) > DEAR_MOVE;
         Self {
             direct: tiles,
-            untried: facts.engine_whose_cost(CostFollows::ChangedCells),
+            untried: changes,
             hash_engines: HashEngines::new(
                 hashlife,
                 facts.engine_whose_cost(CostFollows::NoveltyOfEachStream),
@@ -129,6 +133,7 @@ impl Speculation {
             forecast: Forecast::new(
                 facts.cost_of_tiles(facts.spread.max(1.0)) * slowdown_of_tiles(facts.spread),
             ),
+            is_forecast_a_guess: is_dear_table,
             direct_clock: Calibration::default(),
             hash_clock: Calibration::default(),
             spread: facts.spread,
@@ -194,7 +199,11 @@ impl Speculation {
         let credit = (self.unfinished * speed_up).min(self.direct_cost(generations.min(future)));
         let loss = self.loss + self.unfinished - credit;
         let job = self.whole_job(future);
-        let limit = (self.earlier_loss + SHARE_PER_SPEED_UP * speed_up * job).min(TOTAL_SHARE * job);
+        let limit = if self.is_forecast_a_guess {
+            SHARE_OF_GUESS * job
+        } else {
+            (self.earlier_loss + SHARE_PER_SPEED_UP * speed_up * job).min(TOTAL_SHARE * job)
+        };
         let room = limit + cost_to_move(self.spread) - loss;
         if room > 0.0 {
             let seconds = room.min(self.effort).clamp(SHORTEST_RUN, LONGEST_RUN);
@@ -237,6 +246,7 @@ impl Speculation {
         self.effort += measurement.effort;
         let finished_round = self.rounds.add(measurement, self.generations);
         if self.holder == Some(self.direct) {
+            self.is_forecast_a_guess = false;
             self.is_asleep = measurement.is_asleep;
             self.spread = measurement.memory / BYTES_PER_SQUARE;
             if let Some(round) = finished_round {
@@ -279,6 +289,7 @@ impl Speculation {
             self.direct_clock = Calibration::default();
         }
         if engine == self.direct && effort_per_generation.is_finite() {
+            self.is_forecast_a_guess = false;
             self.direct_clock.observe(
                 seconds_per_generation * TRIAL_GENERATIONS,
                 effort_per_generation * TRIAL_GENERATIONS,

@@ -131,6 +131,13 @@ fn a_vast_tree_is_not_spelled_out_for_a_short_job() {
 }
 
 #[test]
+fn a_dear_kernel_that_hashlife_shares_starts_on_tiles() {
+    let mut world = MadeUp::plane(512.0, |from, to| 1e-3 * (to - from), |from, to| 2e-3 * (to - from));
+    world.facts.kernel_cost = 150.0;
+    assert_eq!(world.run().holders[0], Tiles);
+}
+
+#[test]
 fn an_engine_that_fails_hands_over() {
     let mut policy = new(&MadeUp::plane(1.0, MACHINE, MACHINE).facts);
     policy.observe(Observation::Moved(Tiles));

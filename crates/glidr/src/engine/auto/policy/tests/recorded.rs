@@ -157,3 +157,9 @@ fn few_jobs_break_the_promise_on_either_half_of_the_patterns() {
         assert!((broken.len() as f64) < MOST_BROKEN_SHARE * f64::from(jobs), "{broken:?}");
     }
 }
+
+#[test]
+fn a_dear_table_is_not_taken_from_hashlife_on_a_guess() {
+    let gas = recordings().into_iter().find(|recording| recording.name == "TMGas_largeWithHole.rle").unwrap();
+    assert_eq!(play(&gas, 64.0).holders, [EngineKind::HashLife]);
+}
