@@ -21,10 +21,9 @@ _options = {
     "opacity": 80,
     "showbuttons": 0,
 }
-# The least and the greatest value of each option that is no switch.
+# The least and the greatest value of each option that has a fixed range.
 _RANGES = {
     "boldspacing": (2, 1000),
-    "drawingstate": (0, 255),
     "maxdelay": (0, 5000),
     "mindelay": (0, 5000),
     "opacity": (1, 100),
@@ -143,9 +142,11 @@ def getoption(name: str) -> int:
 def setoption(name: str, value: int) -> int:
     """Returns the value before. One outside the option's range becomes the nearest inside."""
     before = getoption(name)
-    if name == "drawingstate" and not 0 <= value < window.world.states:
-        raise GollyError(f"the rule has no state {value}")
-    if name in _RANGES:
+    if name == "drawingstate":
+        if not 0 <= value < window.world.states:
+            raise GollyError(f"the rule has no state {value}")
+        _options[name] = int(value)
+    elif name in _RANGES:
         least, greatest = _RANGES[name]
         _options[name] = min(max(int(value), least), greatest)
     else:
