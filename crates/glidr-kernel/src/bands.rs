@@ -15,7 +15,7 @@ use fearless_simd::prelude::*;
 
 use crate::Stride;
 use crate::bits::{WINDOW, Window};
-use crate::circuits::{Circuit, Polynomial, Row};
+use crate::circuits::{Circuit, Polynomial};
 use crate::fading::Planes;
 use crate::gates::Bits;
 use crate::parity::ByParity;
@@ -33,11 +33,7 @@ pub(crate) trait BandRule<S: Simd>: Copy {
 impl<S: Simd> BandRule<S> for &Polynomial {
     #[inline(always)]
     fn lives(self, simd: S, above: Bits<S>, middle: Bits<S>, below: Bits<S>) -> Bits<S> {
-        let above = Row::of_lanes(simd, above);
-        let middle = Row::of_lanes(simd, middle);
-        let below = Row::of_lanes(simd, below);
-        // The compiler drops the gates of the second row.
-        self.step_pair(simd, above.sum, middle, below, below.sum)[0]
+        self.step_one::<32>(simd, above, middle, below)
     }
 }
 

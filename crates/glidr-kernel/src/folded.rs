@@ -94,7 +94,7 @@ fn unfold<S: Simd>(simd: S, cells: &Folded<S>, spoiled: usize, windows: &mut [Wi
 
 /// Each vector keeps its low half, and takes the high half of the one as far from the other end.
 #[inline(always)]
-pub(crate) fn high_halves_reversed<S: Simd>(simd: S, vectors: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
+fn high_halves_reversed<S: Simd>(simd: S, vectors: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
     let is_low = u32x8::from_slice(simd, &[0, 0, 0, 0, 1, 1, 1, 1]).simd_eq(0);
     [
         is_low.select(vectors[0], vectors[3]),

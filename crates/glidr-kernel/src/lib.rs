@@ -15,7 +15,7 @@
 //! | Block | Is | Serves |
 //! |---|---|---|
 //! | `window` | 32x32 cells, stepped in place | tiles, searches and HashLife's leaves |
-//! | `square` | 64x64 cells, of which the middle is kept; only for circuits | HashLife |
+//! | `square` | 64x64 cells, of which the middle is kept; only for circuits, and `quiet` rows sleep | HashLife |
 //! | byte square | 8x8 cells, a byte each; only for tables | HashLife |
 //! | `rectangle` | any size; only for ranges | wide tiles |
 //! | `strip` | rows of any length | the grid engine |
@@ -39,11 +39,11 @@ mod parity;
 mod permute;
 mod prefetch;
 mod program;
+mod quiet;
 mod recipe;
 mod scratch;
 mod shuffle;
 mod square;
-mod square_pair;
 pub mod stack;
 mod strip;
 mod sums;
@@ -263,10 +263,10 @@ impl Kernel {
     pub fn step_squares(&self, squares: &[[&Leaf; 4]], generations: usize, middles: &mut [Leaf]) {
         match &self.method {
             Method::Life => {
-                dispatch!(self.level, simd => square_pair::step_all(simd, Life, squares, generations, middles))
+                dispatch!(self.level, simd => quiet::step_all(simd, Life, squares, generations, middles))
             }
             Method::Totalistic(polynomial) => {
-                dispatch!(self.level, simd => square_pair::step_all(simd, polynomial, squares, generations, middles))
+                dispatch!(self.level, simd => quiet::step_all(simd, polynomial, squares, generations, middles))
             }
             _ => unreachable!("only circuits step squares"),
         }

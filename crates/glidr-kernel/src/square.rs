@@ -11,7 +11,7 @@ use crate::gates::Bits;
 /// One plane of 32x32 cells, a `u32` a row.
 pub type Leaf = [u32; 32];
 
-const SIDE: usize = 64;
+pub(crate) const SIDE: usize = 64;
 /// The cells between the edge and the middle.
 pub(crate) const BORDER: u32 = 16;
 /// The 32-bit lanes that one row takes.
@@ -50,20 +50,23 @@ fn step_vectors<S: Simd, const N: usize>(
     store_middle::<S, N>(&cells, middle);
 }
 
-/// Interleaving the 32-bit rows of a left and a right quarter gives 64-bit rows, in order.
 #[inline(always)]
 fn join_quarters<S: Simd, const N: usize>(simd: S, quarters: [&Leaf; 4], cells: &mut [S::u64s; N]) {
-    let lanes = S::u32s::LEN;
-    let vectors_in_quarter = N / 4;
     for index in 0..N / 2 {
-        let left_quarter = index / vectors_in_quarter * 2;
-        let first_row = index % vectors_in_quarter * lanes;
-        let left = Bits::<S>::from_slice(simd, &quarters[left_quarter][first_row..][..lanes]);
-        let right = Bits::<S>::from_slice(simd, &quarters[left_quarter + 1][first_row..][..lanes]);
-        let (earlier, later) = left.interleave(right);
-        cells[2 * index] = earlier.bitcast();
-        cells[2 * index + 1] = later.bitcast();
+        [cells[2 * index], cells[2 * index + 1]] = joined_rows(simd, quarters, index * S::u32s::LEN);
     }
+}
+
+/// Two vectors of rows from `top` on. Interleaving the 32-bit rows of a left and a right quarter gives them in order.
+#[inline(always)]
+pub(crate) fn joined_rows<S: Simd>(simd: S, quarters: [&Leaf; 4], top: usize) -> [S::u64s; 2] {
+    let lanes = S::u32s::LEN;
+    let left_quarter = top / (SIDE / 2) * 2;
+    let first_row = top % (SIDE / 2);
+    let left = Bits::<S>::from_slice(simd, &quarters[left_quarter][first_row..][..lanes]);
+    let right = Bits::<S>::from_slice(simd, &quarters[left_quarter + 1][first_row..][..lanes]);
+    let (earlier, later) = left.interleave(right);
+    [earlier.bitcast(), later.bitcast()]
 }
 
 /// Each round is a perfect shuffle of all the rows, which moves one bit of a row's number into its lane.
@@ -88,15 +91,21 @@ fn order_rows<S: Simd, const N: usize>(cells: &mut [S::u64s; N]) {
     }
 }
 
-/// Shifts the border out of each of the middle rows, and keeps its low half.
 #[inline(always)]
 fn store_middle<S: Simd, const N: usize>(cells: &[S::u64s; N], middle: &mut Leaf) {
     let lanes = S::u32s::LEN;
     for index in 0..N / 4 {
-        let earlier: Bits<S> = (cells[N / 4 + 2 * index] >> BORDER).bitcast();
-        let later: Bits<S> = (cells[N / 4 + 2 * index + 1] >> BORDER).bitcast();
-        earlier.unzip_low(later).store_slice(&mut middle[index * lanes..][..lanes]);
+        let rows = middle_columns::<S>(cells[N / 4 + 2 * index], cells[N / 4 + 2 * index + 1]);
+        rows.store_slice(&mut middle[index * lanes..][..lanes]);
     }
+}
+
+/// Shifts the border out of each row of two vectors, and keeps its low half.
+#[inline(always)]
+pub(crate) fn middle_columns<S: Simd>(earlier: S::u64s, later: S::u64s) -> Bits<S> {
+    let earlier: Bits<S> = (earlier >> BORDER).bitcast();
+    let later: Bits<S> = (later >> BORDER).bitcast();
+    earlier.unzip_low(later)
 }
 
 /// ```text
@@ -126,6 +135,6 @@ fn next_generation<S: Simd, const N: usize>(simd: S, circuit: impl Circuit<S>, c
 
 /// [`Row::of_lanes`] for 64-bit lanes.
 #[inline(always)]
-pub(crate) fn summed<S: Simd>(simd: S, cells: S::u64s) -> Row<S> {
+fn summed<S: Simd>(simd: S, cells: S::u64s) -> Row<S> {
     Row::new(simd, (cells + cells).bitcast(), cells.bitcast(), (cells >> 1).bitcast())
 }

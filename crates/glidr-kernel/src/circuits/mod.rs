@@ -28,6 +28,36 @@ use crate::gates::{Bits, MAJORITY, XOR, gate, has_ternary_gates};
 pub(crate) trait Circuit<S: Simd>: Copy {
     /// The next generation of the rows `upper` and `lower`.
     fn step_pair(self, simd: S, above: Sum<S>, upper: Row<S>, lower: Row<S>, below: Sum<S>) -> [Bits<S>; 2];
+
+    /// The next generation of `middle` alone, whose rows are lanes of 32 or 64 bits. With no sums to share, summing
+    /// down before across takes fewer gates.
+    #[inline(always)]
+    fn step_one<const ROW_BITS: u32>(
+        self,
+        simd: S,
+        above: Bits<S>,
+        middle: Bits<S>,
+        below: Bits<S>,
+    ) -> Bits<S> {
+        // A count cannot tell columns from rows, nor one order of them from another.
+        let column = Row::new(simd, above, middle, below);
+        let ones = left_and_right::<S, ROW_BITS>(column.sum.ones);
+        let twos = left_and_right::<S, ROW_BITS>(column.sum.twos);
+        let left = Row { sum: Sum { ones: ones[0], twos: twos[0] }, cell: middle };
+        let right = Row { sum: Sum { ones: ones[1], twos: twos[1] }, cell: middle };
+        // The compiler drops the gates of the second output.
+        self.step_pair(simd, column.sum, left, right, column.sum)[0]
+    }
+}
+
+/// What each cell has beside it. The left neighbour is one bit lower.
+#[inline(always)]
+fn left_and_right<S: Simd, const ROW_BITS: u32>(rows: Bits<S>) -> [Bits<S>; 2] {
+    if ROW_BITS == u32::BITS {
+        return [rows + rows, rows >> 1];
+    }
+    let rows: S::u64s = rows.bitcast();
+    [(rows + rows).bitcast(), (rows >> 1).bitcast()]
 }
 
 /// A number from 0 to 3 in each cell.
