@@ -17,7 +17,7 @@
 use glidr_kernel::bits::ones;
 
 use super::glider::{Glider, Heading};
-use super::{COLUMNS_PER_SLOT, HALO, ORIGIN, SoupBatch, WIDTH, WindowPlace, first_row_of};
+use super::{COLUMNS_PER_SLOT, HALO, ORIGIN, SHORT_WINDOW, SoupBatch, WIDTH, WindowPlace, first_row_of};
 
 /// In x + y. Cells 5 apart have no neighbour in common; a glider's tail lags by up to 2, and a front
 /// leads by up to 1.
@@ -59,7 +59,8 @@ impl SoupBatch {
     pub fn remove_escaped_gliders(&mut self, mut note: impl FnMut(usize, [[i64; 2]; 5])) {
         let mut gliders = std::mem::take(&mut self.gliders);
         gliders.clear();
-        gliders.extend(self.places[..self.window_count].iter().filter_map(|&place| self.lone_glider(place)));
+        // A lone glider never needs a tall window.
+        gliders.extend(self.short.all().iter().filter_map(|&place| self.lone_glider(place)));
         gliders.sort_unstable_by_key(|glider| (glider.slot, glider.heading, glider.tail));
 
         for convoy in gliders.chunk_by(|one, next| one.slot == next.slot && one.heading == next.heading) {
@@ -85,11 +86,11 @@ impl SoupBatch {
         convoy
     }
 
-    /// A glider that has a window's middle to itself.
+    /// A glider that has a short window's middle to itself.
     fn lone_glider(&self, place: WindowPlace) -> Option<Glider> {
         let column = usize::from(place.column);
         let first_row = first_row_of(place.first_band.into());
-        let middle = &self.cells[column][first_row..][..WIDTH];
+        let middle = &self.cells[column][first_row..][..SHORT_WINDOW - 2 * HALO];
 
         let occupied = middle.iter().fold(0, |all, row| all | row);
         let left = occupied.trailing_zeros();

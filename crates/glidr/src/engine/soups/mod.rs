@@ -20,7 +20,8 @@
 //!
 //! All the bookkeeping is one bit for each band, which says whether it is *awake*. The kernel takes a
 //! window of 32x32 cells two generations on, and its middle 28x28 cells are then right: one column by seven
-//! bands. A window may start at any band, so it is put just where it is needed. A [step] is:
+//! bands. A window may start at any band, so it is put just where it is needed. Where three bands are enough, as
+//! for a glider, it is half as high, and two such go through the kernel as one. A [step] is:
 //!
 //! ```text
 //! cover the bands that are awake with windows
@@ -73,6 +74,9 @@ const COLUMN_TABLE: usize = ColumnSet::BITS as usize;
 const ROWS_PER_BAND: usize = 4;
 const BANDS: usize = BandSet::BITS as usize;
 const BANDS_PER_WINDOW: usize = WIDTH / ROWS_PER_BAND;
+/// The rows of a short window, with its halo.
+const SHORT_WINDOW: usize = WINDOW / 2;
+const BANDS_PER_SHORT_WINDOW: usize = (SHORT_WINDOW - 2 * HALO) / ROWS_PER_BAND;
 /// With room for the last window. It is no multiple of a page, so that columns do not share cache sets.
 const ROWS: usize = ROWS_PER_BAND * BANDS + WINDOW + 16;
 
@@ -84,6 +88,8 @@ const ORIGIN: [i64; 2] = [
     (COLUMNS_PER_SLOT / 2 * WIDTH + (WIDTH - SOUP_SIDE) / 2) as i64,
     ((ROWS_PER_BAND * BANDS - SOUP_SIDE) / 2) as i64,
 ];
+
+type Column = [u32; ROWS];
 
 /// A bit for each column.
 type ColumnSet = u64;
@@ -109,6 +115,12 @@ impl BandBytes {
     }
 }
 
+/// The bands that are awake, and the columns that have any.
+struct Awake {
+    bands: [BandBytes; COLUMN_TABLE],
+    columns: ColumnSet,
+}
+
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 struct Window([u32; WINDOW]);
@@ -125,21 +137,39 @@ struct WindowPlace {
     first_band: u8,
 }
 
+/// The windows of one height in a step.
+struct Places {
+    /// Only the first `count` mean anything.
+    room: Box<[WindowPlace; MOST_WINDOWS]>,
+    count: usize,
+}
+
+impl Places {
+    fn new() -> Self {
+        Self { room: Box::new([WindowPlace::default(); MOST_WINDOWS]), count: 0 }
+    }
+
+    #[inline(always)]
+    fn all(&self) -> &[WindowPlace] {
+        &self.room[..self.count]
+    }
+}
+
 /// Soups in numbered slots. They are at an even generation, unless they are [stepped singly](Self::step_singly).
 pub(crate) struct SoupBatch {
     kernel: Arc<Kernel>,
     /// Of every even generation.
     parity: Parity,
-    cells: Box<[[u32; ROWS]; COLUMNS]>,
-    /// The bands that the next step must compute, and the columns that have any.
-    awake: [BandBytes; COLUMN_TABLE],
-    awake_columns: ColumnSet,
+    cells: Box<[Column; COLUMNS]>,
+    /// What the next step must compute.
+    awake: Awake,
     /// The bands that were awake in earlier steps. A cell is in one of these, or in one that is awake now.
     used: [BandSet; COLUMN_TABLE],
-    /// The windows of the last step are the first `window_count` of these.
-    places: Box<[WindowPlace; MOST_WINDOWS]>,
+    /// The windows of the last step.
+    tall: Places,
+    short: Places,
+    /// Their rows, the tall ones first.
     windows: Vec<Window>,
-    window_count: usize,
     /// Kept, so that looking for gliders allocates nothing.
     gliders: Vec<Glider>,
     scratch: Scratch,
@@ -166,12 +196,11 @@ impl SoupBatch {
             kernel: setup.kernel.clone(),
             parity: setup.rule.first_parity(),
             cells: bytemuck::zeroed_box(),
-            awake: [BandBytes::default(); COLUMN_TABLE],
-            awake_columns: 0,
+            awake: Awake { bands: [BandBytes::default(); COLUMN_TABLE], columns: 0 },
             used: [0; COLUMN_TABLE],
-            places: Box::new([WindowPlace::default(); MOST_WINDOWS]),
+            tall: Places::new(),
+            short: Places::new(),
             windows: vec![Window::default(); MOST_WINDOWS],
-            window_count: 0,
             gliders: Vec::new(),
             scratch: Scratch::default(),
         })
@@ -182,9 +211,9 @@ impl SoupBatch {
             let rows = self.rows_in_use(column);
             self.cells[column][rows].fill(0);
             self.used[column] = 0;
-            self.awake[column] = BandBytes::default();
+            self.awake.bands[column] = BandBytes::default();
         }
-        self.awake_columns &= !(FIRST_SLOT << columns_of(slot).start);
+        self.awake.columns &= !(FIRST_SLOT << columns_of(slot).start);
     }
 
     /// Takes up a soup of an even generation, which lies within the [radius](Self::SOUP_RADIUS).
@@ -200,7 +229,7 @@ impl SoupBatch {
                 self.cells[column][y] |= row;
                 // Two bands lie within two cells of any row.
                 let bands = if row == 0 { 0 } else { 0b11 };
-                self.wake(column, y / ROWS_PER_BAND - 1, bands, row);
+                self.awake.wake(column, y / ROWS_PER_BAND - 1, bands, row);
                 cells >>= WIDTH;
                 column += 1;
             }
@@ -209,13 +238,13 @@ impl SoupBatch {
 
     /// Whether the soup repeats every two generations.
     pub fn is_asleep(&self, slot: usize) -> bool {
-        self.awake_columns >> columns_of(slot).start & FIRST_SLOT == 0
+        self.awake.columns >> columns_of(slot).start & FIRST_SLOT == 0
     }
 
     /// The rows outside which a column has no cells.
     #[inline]
     fn rows_in_use(&self, column: usize) -> Range<usize> {
-        let bands = self.used[column] | self.awake[column].get();
+        let bands = self.used[column] | self.awake.bands[column].get();
         match bands.checked_ilog2() {
             Some(last) => first_row_of(bands.trailing_zeros() as usize)..first_row_of(last as usize + 1),
             None => 0..0,

@@ -15,7 +15,8 @@ impl SoupBatch {
         copy.columns.clear();
         copy.rows.clear();
         for (column, rows) in self.columns_in_use(slot) {
-            copy.columns.push((column % COLUMNS_PER_SLOT, self.used[column] | self.awake[column].get()));
+            copy.columns
+                .push((column % COLUMNS_PER_SLOT, self.used[column] | self.awake.bands[column].get()));
             copy.rows.extend_from_slice(&self.cells[column][rows]);
         }
     }
@@ -26,8 +27,8 @@ impl SoupBatch {
         let mut saved_rows = &copy.rows[..];
         for &(column, bands) in &copy.columns {
             let column = columns_of(slot).start + column;
-            self.awake[column].set(bands);
-            self.awake_columns |= 1 << column;
+            self.awake.bands[column].set(bands);
+            self.awake.columns |= 1 << column;
             let rows = self.rows_in_use(column);
             let (own, later) = saved_rows.split_at(rows.len());
             self.cells[column][rows].copy_from_slice(own);
