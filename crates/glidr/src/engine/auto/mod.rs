@@ -40,6 +40,8 @@ pub(super) const SPEC: Spec = Spec {
 
 /// A trial round that takes longer has shown enough.
 const LONGEST_TRIAL_ROUND: Duration = Duration::from_millis(200);
+/// The same for an engine that follows changes. It has nothing to put to sleep, so one generation shows its cost.
+const LONGEST_ROUND_OF_CHANGES: Duration = Duration::from_micros(300);
 /// An engine that has learnt something is kept for later, if it takes less than this share of the memory.
 const SPARE_SHARE: usize = 8;
 /// Nominal seconds for a look at one byte of an engine that has to count all its cells.
@@ -186,6 +188,7 @@ impl Auto {
         let is_counted = is_direct && policy_stop.as_ref() == Some(self.generation());
         Ok(Observation::Ran(Measurement {
             generations,
+            future: self.future(target),
             seconds: seconds + looking,
             effort: effort + looking,
             passing_streams: self.look_for_streams(),
@@ -255,11 +258,13 @@ impl Auto {
         let state = self.state()?;
         let setup = self.setup.with_memory(self.setup.memory.less(self.engine.memory()));
         let mut rival = setup.start(trial.engine, &state)?;
+        let follows_changes = trial.engine.cost_follows() == Some(CostFollows::ChangedCells);
+        let longest_round = if follows_changes { LONGEST_ROUND_OF_CHANGES } else { LONGEST_TRIAL_ROUND };
         for _ in 0..TRIAL_ROUNDS {
             let start = rival.generation().clone();
             let effort_before = rival.effort();
             let stopwatch = Stopwatch::start();
-            rival.advance(&(&start + TRIAL_ROUND), Deadline::after(LONGEST_TRIAL_ROUND))?;
+            rival.advance(&(&start + TRIAL_ROUND), Deadline::after(longest_round))?;
             let generations = roughly(&(rival.generation() - start));
             trial.seconds_per_generation =
                 trial.seconds_per_generation.min(stopwatch.seconds() / generations);

@@ -82,6 +82,8 @@ pub(in crate::engine::auto) struct Trial {
 pub(in crate::engine::auto) struct Measurement {
     /// Those that were finished.
     pub generations: f64,
+    /// Those that the job still has, as far as anybody knows.
+    pub future: f64,
     /// By the clock, so a busy machine adds to it.
     pub seconds: f64,
     /// The work that the engine counted, in nominal seconds. It is the same on any machine.

@@ -1,7 +1,7 @@
 //! Choosing between the two engines that remember: HashLife, and StreamLife.
 //!
 //! ```text
-//! if most of HashLife's work goes into streams that pass each other, take StreamLife
+//! if most of HashLife's work goes into streams that pass each other, and most of the job is still to come, take StreamLife
 //! if that has spent many times as much and is slower than HashLife was, go back for good
 //! ```
 
@@ -13,6 +13,9 @@ const MOSTLY_STREAMS: f64 = 0.7;
 
 /// StreamLife has to learn all again, so it is judged only after so many times the effort that HashLife had.
 const PATIENCE: f64 = 4.0;
+
+/// For the same reason, it is taken only if so many times the generations that HashLife has done are left.
+const LEAST_FUTURE: f64 = 3.0;
 
 #[derive(Clone, Copy, Default)]
 struct Work {
@@ -64,7 +67,8 @@ impl HashEngines {
         match &mut self.stage {
             Stage::Plain(before) => {
                 before.add(measurement);
-                if measurement.passing_streams.is_some_and(|share| share >= MOSTLY_STREAMS) {
+                let is_early = measurement.future >= LEAST_FUTURE * before.generations;
+                if is_early && measurement.passing_streams.is_some_and(|share| share >= MOSTLY_STREAMS) {
                     self.stage = Stage::Layered { before: *before, since: Work::default() };
                 }
             }
@@ -92,7 +96,13 @@ mod tests {
     use EngineKind::{HashLife, StreamLife};
 
     fn work(generations: f64, share: f64) -> Measurement {
-        Measurement { generations, effort: 1.0, passing_streams: Some(share), ..Measurement::default() }
+        Measurement {
+            future: 1e6,
+            generations,
+            effort: 1.0,
+            passing_streams: Some(share),
+            ..Measurement::default()
+        }
     }
 
     #[test]
@@ -104,6 +114,13 @@ mod tests {
         assert_eq!(hash_engines.best(), HashLife);
         hash_engines.ran(&work(1000.0, 0.9));
         assert_eq!(hash_engines.best(), StreamLife);
+    }
+
+    #[test]
+    fn streams_late_in_a_job_are_left_to_hashlife() {
+        let mut hash_engines = HashEngines::new(HashLife, Some(StreamLife));
+        hash_engines.ran(&Measurement { future: 1000.0, ..work(1000.0, 0.9) });
+        assert_eq!(hash_engines.best(), HashLife);
     }
 
     #[test]

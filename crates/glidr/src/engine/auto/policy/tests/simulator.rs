@@ -131,6 +131,7 @@ impl Job<'_> {
         self.stretches += 1;
         Observation::Ran(Measurement {
             passing_streams: None,
+            future: self.generations - self.done,
             generations,
             seconds: cost.seconds * self.world.noise(self.stretches),
             effort: cost.effort,
