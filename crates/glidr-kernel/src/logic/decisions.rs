@@ -16,9 +16,15 @@ use super::{Diagram, synthesis};
 
 /// Past this many gates, looking cells up one at a time is faster.
 const MOST_GATES: usize = 400;
+/// A diagram in which more nodes make a choice hardly ever fits in those gates, and to try takes milliseconds.
+const MOST_CHOICES: usize = 160;
 
 /// A wire for each plane of the next state. `None` if the diagram is too large for gates to pay.
 pub fn diagram(network: &mut Network, planes: &[Wire], diagram: &Diagram) -> Option<Vec<Wire>> {
+    let makes_a_choice = |children: &&[u32]| children.iter().any(|&child| child != children[0]);
+    if diagram.entries.chunks(diagram.states).filter(makes_a_choice).count() > MOST_CHOICES {
+        return None;
+    }
     let mut builder = Builder {
         network,
         diagram,
