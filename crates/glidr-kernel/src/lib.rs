@@ -6,7 +6,7 @@
 //!
 //! | Rules | Kernel |
 //! |---|---|
-//! | B/S | `circuits`, which run in registers |
+//! | B/S | `circuits`, which run in registers, on a whole block or on its `bands` |
 //! | other 3x3 rules, with cells that fade or not | `bands`, by a circuit or by byte `shuffle`s |
 //! | ranges | `sums`: running sums |
 //! | tables | `lookup` and `memo`: a decision diagram or a function, cell by cell |
@@ -97,7 +97,7 @@ pub struct Kernel {
 /// The fastest way to run a rule, on the blocks that it covers.
 enum Method {
     Life,
-    Totalistic(Polynomial),
+    Totalistic(ByParity<Polynomial>),
     CountingBands {
         rule: ByParity<Polynomial>,
         states: usize,
@@ -121,7 +121,7 @@ impl Method {
     fn of(recipe: &Recipe, level: Level) -> Self {
         match recipe {
             Recipe::Totalistic(Totalistic::LIFE) => Self::Life,
-            Recipe::Totalistic(counts) => Self::Totalistic(Polynomial::new(*counts)),
+            Recipe::Totalistic(counts) => Self::Totalistic(ByParity::from_iter([Polynomial::new(*counts)])),
             &Recipe::Maps { ref maps, states } => {
                 let polynomials = maps.iter().map(|map| map.as_totalistic().map(Polynomial::new));
                 if let Some(rule) = polynomials.collect() {
@@ -216,11 +216,18 @@ impl Kernel {
         let generations = stride.generations;
         match &self.method {
             Method::Life => dispatch!(self.level, simd => window::step(simd, Life, windows, generations)),
-            Method::Totalistic(polynomial) => {
-                dispatch!(self.level, simd => window::step(simd, polynomial, windows, generations))
+            // With AVX-512 a window stays in registers. Otherwise it pays to leave out rows.
+            #[cfg(target_arch = "x86_64")]
+            Method::Totalistic(rule) if let Some(simd) = self.level.as_avx512() => {
+                fearless_simd::Simd::vectorize(
+                    simd,
+                    #[inline(always)]
+                    || window::step(simd, &rule[Parity::Steady], windows, generations),
+                )
             }
+            Method::Totalistic(rule) => self.count_in_bands(rule, 2, windows, stride, scratch),
             Method::CountingBands { rule, states } => {
-                dispatch!(self.level, simd => bands::step_windows::<_, Polynomial>(simd, rule, *states, windows, stride, scratch))
+                self.count_in_bands(rule, *states, windows, stride, scratch)
             }
             Method::ShufflingBands { rule, states } => {
                 dispatch!(self.level, simd => bands::step_windows::<_, Tables>(simd, rule, *states, windows, stride, scratch))
@@ -239,6 +246,17 @@ impl Kernel {
                 (None, _) => unreachable!("no engine takes a long range to windows"),
             },
         }
+    }
+
+    fn count_in_bands(
+        &self,
+        rule: &ByParity<Polynomial>,
+        states: usize,
+        windows: &mut [u32],
+        stride: Stride,
+        scratch: &mut Scratch,
+    ) {
+        dispatch!(self.level, simd => bands::step_windows::<_, Polynomial>(simd, rule, states, windows, stride, scratch))
     }
 
     /// The middle of a square of four leaves of bytes, in reading order, at most two generations later.
@@ -265,7 +283,8 @@ impl Kernel {
             Method::Life => {
                 dispatch!(self.level, simd => quiet::step_all(simd, Life, squares, generations, middles))
             }
-            Method::Totalistic(polynomial) => {
+            Method::Totalistic(rule) => {
+                let polynomial = &rule[Parity::Steady];
                 dispatch!(self.level, simd => quiet::step_all(simd, polynomial, squares, generations, middles))
             }
             _ => unreachable!("only circuits step squares"),
@@ -284,7 +303,8 @@ impl Kernel {
     ) {
         match &self.method {
             Method::Life => dispatch!(self.level, simd => strip::step(simd, Life, shape, source, target)),
-            Method::Totalistic(polynomial) => {
+            Method::Totalistic(rule) => {
+                let polynomial = &rule[Parity::Steady];
                 dispatch!(self.level, simd => strip::step(simd, polynomial, shape, source, target))
             }
             method => match (self.programs(), method) {
