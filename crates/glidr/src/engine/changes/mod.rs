@@ -6,16 +6,16 @@
 //!
 //! ```text
 //! each generation:
-//!     list the cells that see one of the last changes, each once
+//!     list the last changes, and the neighbours that can tell each from what was there before, each cell once
 //!     look up the next state of each
 //!     write the states that differ; those are the next changes
 //! ```
 
+mod answers;
 mod pages;
+mod readers;
 
-use std::sync::Arc;
-
-use glidr_kernel::logic::CellRule;
+use glidr_kernel::logic::BLOCK_CELLS;
 use num_bigint::BigUint;
 
 use super::EngineKind;
@@ -24,7 +24,9 @@ use super::kind::CostFollows;
 use crate::base::error::{Error, Result};
 use crate::base::platform::{Allowance, Deadline};
 use crate::pattern::{Bounds, Cells, Point, Rows};
-use pages::{BytePages, CellAddress, TO_CORNER};
+use answers::Answers;
+use pages::{BytePages, CellAddress, Change};
+use readers::Readers;
 
 pub(super) const SPEC: Spec = Spec {
     kind: EngineKind::Changes,
@@ -41,24 +43,23 @@ const SLICE_CELLS: usize = 1 << 13;
 /// Empty pages are looked for when the number of pages has doubled, and grown by so many more.
 const SWEEP_SLACK: usize = 256;
 
-/// Nominal seconds for a generation, and for each cell that a listed cell sees.
+/// Nominal seconds for a generation, for a listed cell, and for asking the rule about one.
 const EFFORT_PER_GENERATION: f64 = 3e-8;
-const EFFORT_PER_CELL_SEEN: f64 = 2.2e-9;
+const EFFORT_PER_CELL: f64 = 1e-8;
+const EFFORT_PER_MISS: f64 = 3e-8;
 
 struct ChangeList {
-    rule: Arc<dyn CellRule>,
+    answers: Answers,
     planes: usize,
     allowance: Allowance,
     generation: BigUint,
     origin: Point,
     pages: BytePages,
-    /// From a cell to each that sees it.
-    to_readers: Vec<i32>,
+    readers: Readers,
     /// The cells that the last generation changed, and their copies on other pages.
-    changed: Vec<CellAddress>,
-    /// Room for the north-west neighbours of the listed cells, and for their next states.
-    corners: Vec<CellAddress>,
-    next_states: Vec<u8>,
+    changed: Vec<Change>,
+    /// Room for the listed cells, and for their next states.
+    listed: Vec<(CellAddress, u8)>,
     /// The number of pages at which empty ones are next looked for.
     sweep_at: usize,
     effort: f64,
@@ -68,16 +69,15 @@ impl ChangeList {
     fn new(setup: &Setup, state: &State) -> Result<Self> {
         let rule = setup.kernel.cell_rule().expect("it takes only tables");
         let mut engine = Self {
-            to_readers: rule.cells().iter().map(|&(dx, dy)| pages::offset(-dx, -dy)).collect(),
-            rule,
+            readers: Readers::new(rule.as_ref()),
+            answers: Answers::new(rule),
             planes: setup.kernel.planes,
             allowance: setup.memory,
             generation: BigUint::ZERO,
             origin: Point::default(),
             pages: BytePages::new(),
             changed: Vec::new(),
-            corners: Vec::new(),
-            next_states: Vec::new(),
+            listed: Vec::new(),
             sweep_at: 0,
             effort: 0.0,
         };
@@ -100,6 +100,7 @@ impl ChangeList {
         Ok(())
     }
 
+    #[inline]
     fn check_room(&self, pages: &BytePages, list_bytes: usize) -> Result<()> {
         if pages.is_full() {
             return Err(Error::too_large(format!(
@@ -126,7 +127,8 @@ impl ChangeList {
         }
         self.generation += generations;
         self.effort += generations as f64 * EFFORT_PER_GENERATION;
-        self.effort += (cells * self.to_readers.len()) as f64 * EFFORT_PER_CELL_SEEN;
+        self.effort += cells as f64 * EFFORT_PER_CELL;
+        self.effort += std::mem::take(&mut self.answers.misses) as f64 * EFFORT_PER_MISS;
         outcome
     }
 
@@ -144,39 +146,39 @@ impl ChangeList {
     /// Returns how many cells it looked up.
     #[inline]
     fn step(&mut self) -> Result<usize> {
-        let most_listed = self.changed.len() * self.to_readers.len();
-        self.check_room(&self.pages, most_listed * (size_of::<CellAddress>() + 1))?;
-        if self.corners.len() < most_listed {
-            self.corners.resize(most_listed, 0);
-            self.next_states.resize(most_listed, 0);
+        let most_listed = (self.changed.len() * BLOCK_CELLS).min(self.pages.cells());
+        self.check_room(&self.pages, most_listed * size_of::<(CellAddress, u8)>())?;
+        if self.listed.len() < most_listed {
+            self.listed.resize(most_listed, (0, 0));
         }
 
         // No branch in the next two loops could be predicted, so each writes in any case and counts what it keeps.
-        let mut listed = 0;
-        for &cell in &self.changed {
-            for &offset in &self.to_readers {
-                let reader = cell.wrapping_add_signed(offset);
-                self.corners[listed] = reader - TO_CORNER;
-                listed += usize::from(self.pages.mark(reader));
+        let listed = &mut self.listed[..];
+        let mut count = 0;
+        for &Change { cell, old, new } in &self.changed {
+            let mut list = |reader: CellAddress| {
+                listed[count].0 = reader;
+                count += usize::from(self.pages.mark(reader));
+            };
+            list(cell);
+            for offset in self.readers.that_tell(old, new) {
+                list(cell.wrapping_add_signed(offset));
             }
         }
 
-        self.rule.next_states(self.pages.grid(), &self.corners[..listed], &mut self.next_states);
-
         let mut changing = 0;
-        for index in 0..listed {
-            let corner = self.corners[index];
-            let state = self.next_states[index];
-            self.corners[changing] = corner;
-            self.next_states[changing] = state;
-            changing += usize::from(self.pages.unmark(corner + TO_CORNER) != state);
+        for index in 0..count {
+            let (cell, _) = listed[index];
+            let state = self.answers.next_state(self.pages.block_round(cell));
+            listed[changing] = (cell, state);
+            changing += usize::from(self.pages.unmark(cell) != state);
         }
 
         self.changed.clear();
-        for (&corner, &state) in self.corners[..changing].iter().zip(&self.next_states) {
-            self.pages.write(corner + TO_CORNER, state, &mut self.changed);
+        for &(cell, state) in &listed[..changing] {
+            self.pages.write(cell, state, &mut self.changed);
         }
-        Ok(listed)
+        Ok(count)
     }
 }
 
@@ -224,7 +226,7 @@ impl Engine for ChangeList {
     }
 
     fn memory(&self) -> usize {
-        self.pages.bytes() + size_of_val(&self.corners[..]) + self.next_states.len()
+        self.pages.bytes() + size_of_val(&self.listed[..])
     }
 
     fn kind(&self) -> EngineKind {

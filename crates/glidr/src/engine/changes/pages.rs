@@ -3,9 +3,9 @@
 //! A page has 30x30 cells of its own, and round them a *halo* of copies of its neighbours' cells. So all that a cell
 //! sees is on its page, at fixed offsets, and only the writing of a cell at the edge has to find another page.
 
-use glidr_kernel::logic::ByteGrid;
 use rustc_hash::FxHashMap;
 
+use super::answers::Block;
 use crate::pattern::{Rows, Word};
 
 /// With the halo, and without.
@@ -19,11 +19,15 @@ pub(super) const MOST_PAGES: usize = CellAddress::MAX as usize / PAGE_CELLS / 10
 /// A cell's place among the bytes of all pages.
 pub(super) type CellAddress = u32;
 
-/// How far a cell's north-west neighbour lies before it.
-pub(super) const TO_CORNER: CellAddress = SIDE as CellAddress + 1;
-
 pub(super) fn offset(dx: i64, dy: i64) -> i32 {
     (dy * SIDE as i64 + dx) as i32
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    pub cell: CellAddress,
+    pub old: u8,
+    pub new: u8,
 }
 
 /// Page 0 is never used.
@@ -60,6 +64,11 @@ impl BytePages {
         self.links.len()
     }
 
+    /// With the halos.
+    pub fn cells(&self) -> usize {
+        self.states.len()
+    }
+
     pub fn is_full(&self) -> bool {
         self.len() > MOST_PAGES
     }
@@ -72,8 +81,12 @@ impl BytePages {
         self.population
     }
 
-    pub fn grid(&self) -> ByteGrid<'_> {
-        ByteGrid { states: &self.states, right: 1, down: SIDE }
+    /// For one of a page's own cells.
+    #[inline]
+    pub fn block_round(&self, cell: CellAddress) -> Block {
+        // Each word starts a cell early, since after the last page there is nothing to read.
+        let bytes = &self.states[cell as usize - SIDE - 2..][..2 * SIDE + size_of::<u32>()];
+        std::array::from_fn(|row| u32::from_le_bytes(bytes[row * SIDE..].as_chunks().0[0]) >> u8::BITS)
     }
 
     /// Says whether the cell was not marked before.
@@ -98,24 +111,20 @@ impl BytePages {
 
     /// Sets one of a page's own cells and its copies, and adds all those to `written`.
     #[inline]
-    pub fn write(&mut self, cell: CellAddress, state: u8, written: &mut Vec<CellAddress>) {
+    pub fn write(&mut self, cell: CellAddress, state: u8, written: &mut Vec<Change>) {
         let old = std::mem::replace(&mut self.states[cell as usize], state);
         self.population = self.population + u64::from(state != 0) - u64::from(old != 0);
-        written.push(cell);
+        let change = Change { cell, old, new: state };
+        written.push(change);
         let [column, row] = [cell as usize % SIDE, cell as usize / SIDE % SIDE];
         let is_inner = |at: usize| (2..OWN_SIDE).contains(&at);
         if !(is_inner(column) & is_inner(row)) {
-            self.write_copies(cell as usize / PAGE_CELLS, [column, row], state, written);
+            self.write_copies(change, [column, row], written);
         }
     }
 
-    fn write_copies(
-        &mut self,
-        page: usize,
-        [column, row]: [usize; 2],
-        state: u8,
-        written: &mut Vec<CellAddress>,
-    ) {
+    fn write_copies(&mut self, change: Change, [column, row]: [usize; 2], written: &mut Vec<Change>) {
+        let page = change.cell as usize / PAGE_CELLS;
         let way_out = |at: usize| i64::from(at == OWN_SIDE) - i64::from(at == 1);
         let [right, down] = [column, row].map(way_out);
         let ways =
@@ -123,8 +132,8 @@ impl BytePages {
         for (_, way) in ways.into_iter().filter(|&(is_reached, _)| is_reached) {
             let there = |at: usize, way: i64| (at as i64 - way * OWN_SIDE as i64) as usize;
             let copy = address(self.neighbour(page, way), there(column, way[0]), there(row, way[1]));
-            self.states[copy as usize] = state;
-            written.push(copy);
+            self.states[copy as usize] = change.new;
+            written.push(Change { cell: copy, ..change });
         }
     }
 

@@ -210,6 +210,20 @@ fn an_engine_that_is_loaded_again_is_as_good_as_new() {
 }
 
 #[test]
+fn the_changes_engine_wakes_every_cell_that_can_tell() {
+    // Each side looks for another state, and the last is seen by none.
+    const LOPSIDED: &str = "@RULE Lopsided\n@TABLE\nn_states:6\nneighborhood:vonNeumann\nsymmetries:none\n\
+        var a={0,1,2,3,4,5}\nvar b={a}\nvar c={a}\nvar d={a}\nvar e={a}\n\
+        5,a,b,c,d,1\ne,1,b,c,d,2\ne,a,2,c,d,3\ne,a,b,3,d,4\ne,a,b,c,4,5\n1,a,b,c,d,0";
+    let pattern: Pattern =
+        format!("x = 5, y = 2, rule = Lopsided\nABCDE$E.B.A!\n{LOPSIDED}").parse().unwrap();
+    for generations in [1, 2, 7, 100] {
+        let expected = outcome(&pattern, EngineKind::Tiles, 1, generations);
+        assert!(expected != pattern && outcome(&pattern, EngineKind::Changes, 1, generations) == expected);
+    }
+}
+
+#[test]
 fn the_changes_engine_leaves_no_trail_behind_a_moving_cell() {
     const FLYING_EAST: &str =
         "@RULE East\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,0,0,0,1,1\n1,0,0,0,0,0";
