@@ -32,6 +32,7 @@ pub struct Memo {
     entries: Box<[Entry; 1 << SLOTS_LOG]>,
     /// The cells of a block that the rule reads. With four neighbours, the corners are not among them.
     read: [u64; 2],
+    misses: u64,
 }
 
 impl Memo {
@@ -44,7 +45,12 @@ impl Memo {
             }
         }
         let entries = vec![Entry::default(); 1 << SLOTS_LOG].try_into().ok().expect("it has that length");
-        Self { entries, read: halves(read) }
+        Self { entries, read: halves(read), misses: 0 }
+    }
+
+    /// The blocks that have had to be worked out since the last call.
+    pub fn take_misses(&mut self) -> u64 {
+        std::mem::take(&mut self.misses)
     }
 
     /// The middle of a square of four leaves, in reading order, at most two generations later.
@@ -93,6 +99,7 @@ impl Memo {
         let entry = &mut self.entries[(hash >> (64 - SLOTS_LOG)) as usize];
         if halves(entry.block) != [upper, lower] {
             *entry = work_out(rule, upper, lower);
+            self.misses += 1;
         }
         entry.middle
     }

@@ -27,7 +27,10 @@ use crate::base::platform::{Deadline, Stopwatch};
 use crate::base::warning::Warning;
 use crate::pattern::Bounds;
 use crate::pattern::frame::Viewport;
-use policy::{Decision, Facts, Measurement, Observation, Policy, TRIAL_ROUND, TRIAL_ROUNDS, Trial};
+use policy::{
+    Decision, Facts, LONGEST_ROUND_OF_CHANGES, Measurement, Observation, Policy, ROUND_OF_CHANGES,
+    TRIAL_ROUND, TRIAL_ROUNDS, Trial,
+};
 use repetition::CycleWatch;
 
 pub(super) const SPEC: Spec = Spec {
@@ -40,8 +43,6 @@ pub(super) const SPEC: Spec = Spec {
 
 /// A trial round that takes longer has shown enough.
 const LONGEST_TRIAL_ROUND: Duration = Duration::from_millis(200);
-/// The same for an engine that follows changes. It has nothing to put to sleep, so one generation shows its cost.
-const LONGEST_ROUND_OF_CHANGES: Duration = Duration::from_micros(300);
 /// An engine that has learnt something is kept for later, if it takes less than this share of the memory.
 const SPARE_SHARE: usize = 8;
 /// Nominal seconds for a look at one byte of an engine that has to count all its cells.
@@ -258,13 +259,17 @@ impl Auto {
         let state = self.state()?;
         let setup = self.setup.with_memory(self.setup.memory.less(self.engine.memory()));
         let mut rival = setup.start(trial.engine, &state)?;
-        let follows_changes = trial.engine.cost_follows() == Some(CostFollows::ChangedCells);
-        let longest_round = if follows_changes { LONGEST_ROUND_OF_CHANGES } else { LONGEST_TRIAL_ROUND };
+        let (round, longest_round) = match trial.engine.cost_follows() {
+            Some(CostFollows::ChangedCells) => {
+                (ROUND_OF_CHANGES, Duration::from_secs_f64(LONGEST_ROUND_OF_CHANGES))
+            }
+            _ => (TRIAL_ROUND, LONGEST_TRIAL_ROUND),
+        };
         for _ in 0..TRIAL_ROUNDS {
             let start = rival.generation().clone();
             let effort_before = rival.effort();
             let stopwatch = Stopwatch::start();
-            rival.advance(&(&start + TRIAL_ROUND), Deadline::after(longest_round))?;
+            rival.advance(&(&start + round), Deadline::after(longest_round))?;
             let generations = roughly(&(rival.generation() - start));
             trial.seconds_per_generation =
                 trial.seconds_per_generation.min(stopwatch.seconds() / generations);

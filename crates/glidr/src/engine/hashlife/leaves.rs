@@ -163,6 +163,11 @@ impl LeafStepper {
         }
     }
 
+    /// The blocks that a table has been asked about since the last call.
+    pub fn take_table_blocks(&mut self) -> u64 {
+        self.memo.as_mut().map_or(0, Memo::take_misses)
+    }
+
     /// The middle of a square as it is.
     pub fn middle_now(&mut self, square: FourLeaves) -> &[u32] {
         let middle = &mut self.middles[..self.layout.words];

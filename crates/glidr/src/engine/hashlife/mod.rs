@@ -117,6 +117,8 @@ const LATER_ATTEMPT: Duration = Duration::from_millis(250);
 const EFFORT_OF_LOOK_UP: f64 = 1.5e-8;
 const EFFORT_OF_MISS: f64 = 4e-9;
 const CACHE_BYTES: f64 = 1e6;
+/// The same for reading a rule table, for the four middle cells of a block.
+const EFFORT_OF_TABLE_BLOCK: f64 = 4e-8;
 /// Five straddling squares, four regrouped ones and the result.
 const LOOK_UPS_A_SQUARE: f64 = 10.0;
 
@@ -269,7 +271,8 @@ impl HashLife {
         let misses = (self.universe.bytes() as f64 / CACHE_BYTES).max(1.0).log2();
         let look_up = EFFORT_OF_LOOK_UP + misses * EFFORT_OF_MISS;
         let in_kernel = effort.kernel_squares as f64 * (self.effort_of_square + look_up);
-        in_kernel + effort.recursive_squares as f64 * LOOK_UPS_A_SQUARE * look_up
+        let in_table = effort.table_blocks as f64 * EFFORT_OF_TABLE_BLOCK;
+        in_kernel + in_table + effort.recursive_squares as f64 * LOOK_UPS_A_SQUARE * look_up
     }
 
     /// Drops a step that failed, and says whether a shorter one, which holds fewer squares at once, may do.

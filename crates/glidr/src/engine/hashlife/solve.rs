@@ -28,6 +28,8 @@ const EMPTY: SquareId = SquareId::EMPTY;
 pub(super) struct Effort {
     /// Squares of four leaves, handed to the kernel.
     pub kernel_squares: u64,
+    /// Blocks of 4x4 cells in those squares, for which a rule table had to be read.
+    pub table_blocks: u64,
     /// Larger squares, solved by recursion.
     pub recursive_squares: u64,
 }
@@ -82,6 +84,7 @@ impl Attempt<'_> {
         let outcome = find(&mut solver, &[self.top], self.level, Time::Remainder, &mut results);
         let result = outcome.map(|()| results[0]);
         self.halt.store(true, Relaxed);
+        solver.effort.table_blocks = solver.stepper.take_table_blocks();
         ThreadResult { result, unfinished: solver.unfinished, effort: solver.effort }
     }
 }

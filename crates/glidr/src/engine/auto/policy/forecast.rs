@@ -4,6 +4,8 @@
 const BASELINE: f64 = 4.0;
 /// Faster growth seldom lasts.
 const GREATEST_POWER: f64 = 1.0;
+/// Slower growth is only noise.
+const STEADY_POWER: f64 = 0.1;
 /// Keeps powers of a count finite.
 const FURTHEST: f64 = 1e90;
 
@@ -37,6 +39,13 @@ impl Forecast {
             self.power = power.clamp(0.0, GREATEST_POWER);
         }
         self.history.push(self.latest);
+    }
+
+    /// Whether the cost has been watched for long enough to judge its growth, and has none.
+    pub fn is_steady(&self) -> bool {
+        let is_judged =
+            self.history.first().is_some_and(|first| first.generation <= self.latest.generation / BASELINE);
+        is_judged && self.power < STEADY_POWER
     }
 
     /// For when the cost cannot be measured, but the pattern is known to have grown by `factor`.

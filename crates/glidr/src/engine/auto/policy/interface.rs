@@ -12,6 +12,10 @@ pub(super) const KERNEL_PER_SQUARE: f64 = 7e-9;
 /// A trial is so many rounds of so many generations. The first only warms up.
 pub(in crate::engine::auto) const TRIAL_ROUNDS: u32 = 3;
 pub(in crate::engine::auto) const TRIAL_ROUND: u32 = 16;
+/// An engine that follows changes has nothing to put to sleep, but takes long to warm up on a few cells. So its round
+/// has many generations, and ends after so many seconds.
+pub(in crate::engine::auto) const ROUND_OF_CHANGES: u32 = 512;
+pub(in crate::engine::auto) const LONGEST_ROUND_OF_CHANGES: f64 = 3e-4;
 pub(super) const TRIAL_GENERATIONS: f64 = (TRIAL_ROUNDS * TRIAL_ROUND) as f64;
 
 pub(in crate::engine::auto) trait Policy: Send {

@@ -18,7 +18,8 @@ mod trials;
 
 use crate::engine::kind::CostFollows;
 pub(super) use interface::{
-    Decision, Facts, Measurement, Observation, Policy, TRIAL_ROUND, TRIAL_ROUNDS, Trial,
+    Decision, Facts, LONGEST_ROUND_OF_CHANGES, Measurement, Observation, Policy, ROUND_OF_CHANGES,
+    TRIAL_ROUND, TRIAL_ROUNDS, Trial,
 };
 
 pub(super) fn new(facts: &Facts) -> Box<dyn Policy> {

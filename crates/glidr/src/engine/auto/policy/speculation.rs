@@ -50,6 +50,10 @@ const FIRST_DIRECT_ROUND: f64 = 16.0;
 const FIRST_HASHLIFE_ROUND: f64 = 64.0;
 /// A trial may cost this share of the effort since the last.
 const TRIAL_SHARE: f64 = 0.1;
+/// It may cost so many seconds more while a direct engine is unknown. A pattern that grows is cheapest to try early.
+const EARLY_TRIAL: f64 = 2e-3;
+/// The changes engine takes up a pattern cell by cell, and computes each once. That makes a move so many times as dear.
+const MOVE_TO_CHANGES: f64 = 20.0;
 
 /// A pattern is dying down if a round leaves less than this share of its population.
 const DYING_POPULATION: f64 = 0.95;
@@ -61,7 +65,7 @@ const DEAR_MOVE: f64 = 5e-3;
 /// So does a rule table whose kernel is this dear, since HashLife has a cheaper one for tables.
 const DEAR_KERNEL: f64 = 60.0;
 /// Until a direct engine has been measured on such a table, the forecast is a guess, and HashLife may lose this share.
-const SHARE_OF_GUESS: f64 = 0.5;
+const SHARE_OF_GUESS: f64 = 0.4;
 /// What tiles hold for each square of 32x32 cells.
 const BYTES_PER_SQUARE: f64 = 600.0;
 /// HashLife is asked how it is getting on at least and at most this often, in seconds.
@@ -150,6 +154,16 @@ impl Speculation {
         self.forecast.cost(self.generations, generations)
     }
 
+    /// Between HashLife and the direct engine.
+    fn cost_of_move(&self) -> f64 {
+        cost_to_move(self.spread * if follows_changes(self.direct) { MOVE_TO_CHANGES } else { 1.0 })
+    }
+
+    /// Whether the direct engine's cost has been seen not to follow the pattern's size, as a turmite's does not.
+    fn is_cost_steady(&self) -> bool {
+        follows_changes(self.direct) && self.forecast.is_steady()
+    }
+
     /// What a loss is measured against.
     fn whole_job(&self, future: f64) -> f64 {
         self.effort + self.direct_cost(future)
@@ -176,7 +190,7 @@ impl Speculation {
         let room = TOTAL_SHARE * self.whole_job(future) - self.loss;
         has_waited
             && !is_dying
-            && room > cost_to_move(self.spread)
+            && room > self.cost_of_move()
             && !self.failed.contains(&self.hash_engines.best())
     }
 
@@ -204,7 +218,7 @@ impl Speculation {
         } else {
             (self.earlier_loss + SHARE_PER_SPEED_UP * speed_up * job).min(TOTAL_SHARE * job)
         };
-        let room = limit + cost_to_move(self.spread) - loss;
+        let room = limit + self.cost_of_move() - loss;
         if room > 0.0 {
             let seconds = room.min(self.effort).clamp(SHORTEST_RUN, LONGEST_RUN);
             return Decision::Run { generations, seconds };
@@ -224,8 +238,12 @@ impl Speculation {
     }
 
     fn can_afford_trial(&self) -> bool {
-        let trial = cost_to_move(self.spread) + self.direct_cost(TRIAL_GENERATIONS);
-        trial < TRIAL_SHARE * (self.effort - self.effort_at_check)
+        // A cost that grows is worth checking even though the move is dear.
+        let is_move_dear = self.untried.is_some() || self.is_cost_steady();
+        let moving = cost_to_move(self.spread * if is_move_dear { MOVE_TO_CHANGES } else { 1.0 });
+        let trial = moving + self.direct_cost(TRIAL_GENERATIONS);
+        let allowance = if self.untried.is_some() || self.is_forecast_a_guess { EARLY_TRIAL } else { 0.0 };
+        trial < allowance + TRIAL_SHARE * (self.effort - self.effort_at_check)
     }
 
     /// All costs are kept in the units of the direct engine.
@@ -264,7 +282,7 @@ impl Speculation {
 
     fn moved_to(&mut self, engine: EngineKind) {
         if self.holder.replace(engine).is_some() {
-            self.loss += std::mem::take(&mut self.unfinished) + cost_to_move(self.spread);
+            self.loss += std::mem::take(&mut self.unfinished) + self.cost_of_move();
         }
         self.earlier_loss = self.loss;
         self.moved_at = self.generations;
@@ -278,7 +296,9 @@ impl Speculation {
         self.spread = spread;
         self.knowledge = Knowledge::Surveyed;
         if !self.can_afford_trial() {
-            self.forecast.scale(self.generations, growth.max(1.0));
+            if !self.is_cost_steady() {
+                self.forecast.scale(self.generations, growth.max(1.0));
+            }
             self.checked();
         }
     }
@@ -303,6 +323,10 @@ impl Speculation {
         self.knowledge = Knowledge::Measured;
         self.effort_at_check = self.effort;
     }
+}
+
+fn follows_changes(engine: EngineKind) -> bool {
+    engine.cost_follows() == Some(CostFollows::ChangedCells)
 }
 
 impl Policy for Speculation {

@@ -125,7 +125,8 @@ impl World for Recording {
     }
 
     fn population(&self, generation: f64) -> f64 {
-        self.curve(EngineKind::Tiles).value(POPULATION, generation)
+        let counted = self.curves.iter().filter(|curve| curve.engine != EngineKind::HashLife.to_string());
+        counted.max_by_key(|curve| curve.points.len()).unwrap().value(POPULATION, generation)
     }
 }
 
@@ -162,4 +163,11 @@ fn few_jobs_break_the_promise_on_either_half_of_the_patterns() {
 fn a_dear_table_is_not_taken_from_hashlife_on_a_guess() {
     let gas = recordings().into_iter().find(|recording| recording.name == "TMGas_largeWithHole.rle").unwrap();
     assert_eq!(play(&gas, 64.0).holders, [EngineKind::HashLife]);
+}
+
+#[test]
+fn a_worm_goes_to_the_changes_engine_before_hashlife_takes_long_steps() {
+    let worm = recordings().into_iter().find(|recording| recording.name == "worm-1042015.rle").unwrap();
+    let (generations, fastest) = worm.jobs().last().unwrap();
+    assert!(play(&worm, generations / 8.0).seconds < promised_seconds(fastest / 8.0));
 }

@@ -5,6 +5,7 @@
 //! ```
 //!
 //! That names one or more folders with `Patterns` and `Rules` in them, and rewrites `curves.jsonl`.
+//! The [halves](super::recorded) go by line, so keep the old line of a pattern that drops out.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

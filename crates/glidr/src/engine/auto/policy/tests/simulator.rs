@@ -1,12 +1,16 @@
 //! Carries out a policy's decisions on engines that are only cost curves.
 
-use crate::engine::auto::policy::interface::{TRIAL_GENERATIONS, cost_to_move};
+use crate::engine::auto::policy::interface::{
+    LONGEST_ROUND_OF_CHANGES, TRIAL_GENERATIONS, TRIAL_ROUNDS, cost_to_move,
+};
 use crate::engine::auto::policy::{self, Decision, Facts, Measurement, Observation, Trial};
 use crate::engine::kind::EngineKind;
 
 /// The generations in HashLife's first step, and how many times as long each later one may be.
 const FIRST_STEP: f64 = 64.0;
 const STEP_GROWTH: f64 = 4.0;
+/// The seconds in which the changes engine takes up one cell.
+const LOADING_A_CELL: f64 = 1.2e-7;
 
 /// What `auto` may take, beside the fastest engine.
 pub fn promised_seconds(fastest: f64) -> f64 {
@@ -78,9 +82,14 @@ pub fn play(world: &dyn World, generations: f64) -> Outcome {
 }
 
 impl Job<'_> {
+    fn cost_to_load(&self, engine: EngineKind) -> f64 {
+        let cells = if engine == EngineKind::Changes { self.world.population(self.done) } else { 0.0 };
+        cost_to_move(self.world.spread(self.done)) + cells * LOADING_A_CELL
+    }
+
     fn move_to(&mut self, engine: EngineKind) -> Observation {
         if !self.outcome.holders.is_empty() {
-            self.outcome.seconds += cost_to_move(self.world.spread(self.done));
+            self.outcome.seconds += self.cost_to_load(engine);
         }
         self.outcome.holders.push(engine);
         self.moved_at = self.done;
@@ -91,7 +100,14 @@ impl Job<'_> {
 
     fn try_rival(&mut self, engine: EngineKind) -> Observation {
         let cost = self.world.cost(engine, self.done, self.done, self.done + TRIAL_GENERATIONS);
-        let seconds = cost.seconds + cost_to_move(self.world.spread(self.done));
+        let round = cost.seconds / f64::from(TRIAL_ROUNDS);
+        let one_generation = cost.seconds / TRIAL_GENERATIONS;
+        let round = if engine == EngineKind::Changes {
+            round.min(LONGEST_ROUND_OF_CHANGES.max(one_generation))
+        } else {
+            round
+        };
+        let seconds = round * f64::from(TRIAL_ROUNDS) + self.cost_to_load(engine);
         self.outcome.seconds += seconds;
         Observation::Tried(Trial {
             engine,
