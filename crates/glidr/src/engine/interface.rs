@@ -99,6 +99,8 @@ pub(crate) struct Setup {
     /// Whether a GPU that is emulated on the processor will do.
     #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     pub(super) accepts_software_gpu: bool,
+    /// The generation at which the job began, if that may have been on another engine.
+    pub(super) start_of_job: Option<BigUint>,
 }
 
 impl Setup {
@@ -109,6 +111,7 @@ impl Setup {
             workers: Arc::new(Workers::new(options.threads)),
             memory: options.allowance(),
             accepts_software_gpu: true,
+            start_of_job: None,
         })
     }
 

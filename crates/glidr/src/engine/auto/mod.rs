@@ -97,7 +97,11 @@ impl Auto {
         let facts = facts_of(setup, state);
         let policy = policy::new(&facts);
         Self {
-            setup: Setup { accepts_software_gpu: false, ..setup.clone() },
+            setup: Setup {
+                accepts_software_gpu: false,
+                start_of_job: Some(state.generation.clone()),
+                ..setup.clone()
+            },
             engine: Box::new(Idle { kind: policy.first(0.0), state: state.clone() }),
             policy,
             has_started: false,

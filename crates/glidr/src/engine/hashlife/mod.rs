@@ -191,7 +191,7 @@ impl HashLife {
             // SAFETY: only `attempt` handles ids. It gets them from this universe after its last
             // chance to collect, and keeps none.
             universe: unsafe { Universe::new(layout, layers, setup.memory, setup.workers.count()) }?,
-            pace: Pace::new(),
+            pace: Pace::default(),
             plan: Plan::new(&setup.rule, layout.side / 2 / setup.kernel.range),
             under_way: None,
             steppers: (0..setup.workers.count()).map(|_| LeafStepper::new(layout)).collect(),
@@ -288,7 +288,8 @@ impl Engine for HashLife {
     fn load(&mut self, state: &State) -> Result<()> {
         self.universe.load(&state.cells.tree())?;
         self.generation = state.generation.clone();
-        self.pace = Pace::new();
+        let start_of_job = self.setup.start_of_job.as_ref().unwrap_or(&state.generation);
+        self.pace = Pace::new(&state.generation - start_of_job);
         self.under_way = None;
         Ok(())
     }

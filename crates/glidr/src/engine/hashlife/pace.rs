@@ -29,8 +29,8 @@ const PATIENCE_FACTOR: f64 = 4.0;
 
 #[derive(Default)]
 pub(super) struct Pace {
-    /// Generations since the start. Steps end on multiples of their length where they can, since
-    /// periodic machinery is then met in phases that have been seen before.
+    /// Generations since the start of the job. Steps end on multiples of their length where they can, since
+    /// periodic machinery is then met in phases that have been seen before, and callers stop at round numbers.
     done: BigUint,
     /// log2 of the next step's length.
     length_log: usize,
@@ -41,8 +41,8 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub fn new() -> Self {
-        Self { length_log: FIRST_LENGTH_LOG, doublings: FIRST_DOUBLINGS, ..Self::default() }
+    pub fn new(done: BigUint) -> Self {
+        Self { done, length_log: FIRST_LENGTH_LOG, doublings: FIRST_DOUBLINGS, ..Self::default() }
     }
 
     /// The generations in the next step, and the order of its parts.

@@ -86,6 +86,16 @@ fn memory_is_reserved_as_it_is_needed() {
 }
 
 #[test]
+fn steps_end_on_round_generations_of_a_job_that_another_engine_began() {
+    let gun = Pattern::load("gosper-gun").unwrap().advance(40).unwrap();
+    let setup = Setup::new(gun.rule(), &Options::new().threads(1)).unwrap();
+    let setup = Setup { start_of_job: Some(BigUint::ZERO), ..setup };
+    let mut engine = HashLife::new(&setup, &State::of(&gun)).unwrap();
+    advance(&mut engine, (1u32 << 20) - 40);
+    assert!(engine.plan.generations().trailing_zeros() >= Some(6));
+}
+
+#[test]
 fn effort_counts_only_what_is_new() {
     let acorn = Pattern::load("acorn").unwrap();
     let mut engine = start(&acorn, 1 << 30);
