@@ -6,13 +6,12 @@
 use glidr_kernel::logic::CellRule;
 
 use super::pages;
+use crate::engine::board::NEIGHBOURS;
 
-/// The dx and dy at which a reader sees the cell.
-const NEIGHBOURS: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 const STATES: usize = 1 << u8::BITS;
 
 pub(super) struct Readers {
-    /// From a cell to each of its readers.
+    /// From a cell to each *reader*, which sees it as one of its [`NEIGHBOURS`].
     offsets: [i32; NEIGHBOURS.len()],
     /// For each state, a byte for each reader: the least state that looks the same to it.
     looks: Box<[[u8; NEIGHBOURS.len()]; STATES]>,

@@ -156,7 +156,11 @@ impl Speculation {
 
     /// Between HashLife and the direct engine.
     fn cost_of_move(&self) -> f64 {
-        cost_to_move(self.spread * if follows_changes(self.direct) { MOVE_TO_CHANGES } else { 1.0 })
+        self.price_of_move(follows_changes(self.direct))
+    }
+
+    fn price_of_move(&self, is_dear: bool) -> f64 {
+        cost_to_move(self.spread * if is_dear { MOVE_TO_CHANGES } else { 1.0 })
     }
 
     /// Whether the direct engine's cost has been seen not to follow the pattern's size, as a turmite's does not.
@@ -240,8 +244,7 @@ impl Speculation {
     fn can_afford_trial(&self) -> bool {
         // A cost that grows is worth checking even though the move is dear.
         let is_move_dear = self.untried.is_some() || self.is_cost_steady();
-        let moving = cost_to_move(self.spread * if is_move_dear { MOVE_TO_CHANGES } else { 1.0 });
-        let trial = moving + self.direct_cost(TRIAL_GENERATIONS);
+        let trial = self.price_of_move(is_move_dear) + self.direct_cost(TRIAL_GENERATIONS);
         let allowance = if self.untried.is_some() || self.is_forecast_a_guess { EARLY_TRIAL } else { 0.0 };
         trial < allowance + TRIAL_SHARE * (self.effort - self.effort_at_check)
     }
